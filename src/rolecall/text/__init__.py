@@ -1,0 +1,1 @@
+"""Sentences, words and subwords, with offsets."""
