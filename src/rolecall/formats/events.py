@@ -1,0 +1,76 @@
+"""A frame as an event: who did what to whom, when and where."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rolecall.document import Argument, Frame, Sentence
+from rolecall.formats.arguments import as_spans
+from rolecall.formats.kinds import kind_of
+from rolecall.roles import base_role, thematic_role
+
+EVENT_COLUMNS = ("agent", "predicate", "patient", "recipient", "time", "place", "negated", "modal", "sense", "score")
+
+_RELATIVE_PRONOUNS = {"who", "whom", "which", "that", "where", "when"}
+
+
+def event_rows(sentence: Sentence, text: str) -> Iterator[Sequence[Any]]:
+    if sentence.heads_only and sentence.has_tree:
+        sentence = as_spans(sentence, text)
+    for frame in sentence.frames:
+        if kind_of(sentence, frame.predicate) != "auxiliary":
+            cells = _cells(frame, sentence, text)
+            cells["predicate"] = " ".join(sentence.words[index].text for index in frame.words)
+            cells["negated"] = "true" if "negation" in cells else "false"
+            yield *(cells.get(column) for column in EVENT_COLUMNS[:-2]), frame.sense, frame.score
+
+
+def _cells(frame: Frame, sentence: Sentence, text: str) -> dict[str, str]:
+    cells: dict[str, str] = {}
+    pronouns = {}
+    for argument in frame.arguments:
+        column = _column(argument)
+        noun = _antecedent(argument, sentence)
+        if argument.role.startswith("R-") or noun is not None:
+            pronouns[column] = noun
+        else:
+            before = cells[column] + (" " if argument.role.startswith("C-") else "; ") if column in cells else ""
+            cells[column] = before + " ".join(argument.text.split())
+    for column, noun in pronouns.items():
+        if column not in cells and noun is not None:
+            cells[column] = _phrase(noun, frame, sentence, text)
+    return cells
+
+
+def _column(argument: Argument) -> str:
+    role = base_role(argument.role)
+    thematic = argument.thematic or thematic_role(role, None)
+    if role == "ARGM-MOD":
+        return "modal"
+    # Whoever fears is the subject of the event, and whoever is frightened its object.
+    if role == "ARG0":
+        return "agent"
+    if role == "ARG1" and thematic not in ("recipient", "place", "time"):
+        return "patient"
+    return thematic
+
+
+def _antecedent(argument: Argument, sentence: Sentence) -> int | None:
+    """The noun that the argument stands for, if it is the pronoun of a relative clause."""
+    words = sentence.words
+    if argument.end - argument.start > 2 or words[argument.end - 1].text.lower() not in _RELATIVE_PRONOUNS:
+        return None
+    index = argument.end - 1
+    for _ in words:
+        if (head := words[index].head) is None:
+            break
+        if (words[index].relation or "").endswith("relcl"):
+            # The "that" of "a man who likes that" comes after its verb.
+            return head if head < argument.start < index else None
+        index = head
+    return None
+
+
+def _phrase(noun: int, frame: Frame, sentence: Sentence, text: str) -> str:
+    bare = Frame(frame.predicate, frame.words, arguments=[sentence.argument(text, "noun", noun, noun + 1)])
+    (grown,) = as_spans(Sentence(sentence.words, [bare], heads_only=True), text).frames
+    return " ".join(grown.arguments[0].text.split())
