@@ -1,0 +1,1 @@
+"""Fetching and preparing corpora, and annotation derived from them."""
