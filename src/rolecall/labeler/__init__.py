@@ -1,0 +1,1 @@
+"""Model folders, batching, ONNX Runtime and decoding. Nothing here needs PyTorch."""

@@ -1,0 +1,95 @@
+"""A model folder: a manifest, a vocabulary, a tokenizer, and ONNX or safetensors weights."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from rolecall.errors import ModelError
+from rolecall.formats.files import Source, replacing, write_text
+from rolecall.labeler.vocabulary import Vocabulary
+from rolecall.text.subwords import Subworder
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+VOCABULARY = "vocabulary.json"
+TOKENIZER = "tokenizer.json"
+WEIGHTS = "weights.safetensors"
+BUNDLED = Path(__file__).parent.parent / "models"
+
+
+@dataclass
+class Manifest:
+    language: str
+    #: The arguments that rebuild the PyTorch network, and its encoder's Transformers configuration.
+    network: dict[str, Any]
+    encoder: dict[str, Any]
+    unknown_subword: int
+    mask_subword: int
+    #: The corpora and encoders behind the model, with their licences.
+    credits: list[str] = field(default_factory=list)
+    recipe: dict[str, Any] = field(default_factory=dict)
+    scores: dict[str, Any] = field(default_factory=dict)
+    calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
+    #: The SHA-256 of each of the folder's other files.
+    files: dict[str, str] = field(default_factory=dict)
+    format: int = FORMAT
+
+
+def bundled_models() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
+
+
+class ModelFolder:
+    """Opens a bundled model by its name, or any model by its path."""
+
+    def __init__(self, model: Source) -> None:
+        names = bundled_models()
+        self.path = BUNDLED / model if model in names else Path(model)
+        if not (self.path / MANIFEST).is_file():
+            raise ModelError(f"unknown model {str(model)!r}: use {', '.join(names)}, or a folder that has a {MANIFEST}")
+        try:
+            fields = json.loads((self.path / MANIFEST).read_bytes())
+            if (found := fields["format"]) == FORMAT:
+                self.manifest = Manifest(**fields)
+                return
+        except (ValueError, TypeError, KeyError) as error:
+            raise ModelError(f"{self.path / MANIFEST} is damaged: {error}") from None
+        raise ModelError(f"{self.path} has format {found}, and this rolecall reads format {FORMAT}; upgrade rolecall")
+
+    def read(self, name: str) -> bytes:
+        try:
+            content = (self.path / name).read_bytes()
+        except OSError as error:
+            raise ModelError(f"{self.path / name}: {error.strerror}") from None
+        if hashlib.sha256(content).hexdigest() != self.manifest.files.get(name):
+            raise ModelError(f"{self.path / name} is cut short or altered: it does not match the manifest")
+        return content
+
+    def vocabulary(self) -> Vocabulary:
+        vocabulary = Vocabulary(**json.loads(self.read(VOCABULARY)))
+        vocabulary.lemma_rules = [(casing, strip, add) for casing, strip, add in vocabulary.lemma_rules]
+        return vocabulary
+
+    def subworder(self) -> Subworder:
+        return Subworder(Tokenizer.from_buffer(self.read(TOKENIZER)), self.manifest.unknown_subword)
+
+
+def write_folder(path: Path, manifest: Manifest, files: Mapping[str, bytes]) -> None:
+    """Add files to a folder. The manifest comes last, so a folder that has one is whole."""
+    for name, content in files.items():
+        with replacing(path / name) as temporary:
+            temporary.write_bytes(content)
+        manifest.files[name] = hashlib.sha256(content).hexdigest()
+    write_text(path / MANIFEST, json.dumps(asdict(manifest), ensure_ascii=False, indent=1) + "\n")
+
+
+def text_files(vocabulary: Vocabulary, subworder: Subworder) -> dict[str, bytes]:
+    return {
+        VOCABULARY: json.dumps(vars(vocabulary), ensure_ascii=False, separators=(",", ":")).encode(),
+        TOKENIZER: subworder.tokenizer.to_str().encode(),
+    }

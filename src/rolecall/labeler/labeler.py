@@ -1,0 +1,138 @@
+"""The labeler: texts in, documents out."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from rolecall.document import Document
+from rolecall.errors import InputError, needs_extra
+from rolecall.formats.files import Source
+from rolecall.labeler.annotator import Annotator, Task
+from rolecall.labeler.folder import WEIGHTS, ModelFolder
+from rolecall.labeler.glosses import load_glosses
+from rolecall.labeler.records import Input, prepare
+from rolecall.labeler.runtime import OnnxBackend
+from rolecall.roles import base_role
+
+#: Sentences are sorted by length within this many words. More would pad less, but hold more in memory.
+BUFFER_WORDS = 8000
+#: Beyond this, threads mostly wait for the interpreter.
+_MAX_DEFAULT_THREADS = 8
+
+
+@dataclass
+class _Buffer:
+    documents: list[Document] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    size: int = 0
+    #: Each running batch, with its number of words.
+    batches: list[tuple[Future[None], int]] = field(default_factory=list)
+    #: What stopped the input, to be raised once the records before it are out.
+    error: Exception | None = None
+
+
+class Labeler:
+    """Made by `rolecall.load`. Call it for one text, or `pipe` for many.
+
+    >>> labeler = Labeler("en")
+    >>> labeler("Ines mailed the form.").sentences[0].frames[0].sense
+    'mail.01'
+    """
+
+    def __init__(self, model: Source = "en", *, threads: int | None = None) -> None:
+        if threads is not None and threads < 1:
+            raise InputError(f"threads must be 1 or more, not {threads}")
+        folder = ModelFolder(model)
+        self.manifest = folder.manifest
+        self.threads = threads or min(_n_cores(), _MAX_DEFAULT_THREADS)
+        self.annotator = _annotator(folder)
+        self._glosses = load_glosses(self.manifest.language)
+
+    def __call__(
+        self, text: Input | None = None, *, words: Sequence[str] | None = None, predicates: Sequence[int] | None = None
+    ) -> Document:
+        """Label a text or a record; or one sentence of your own `words`, with your own `predicates` if any."""
+        if words is not None or predicates is not None:
+            text = {"text": text, "words": words, "predicates": predicates}
+        if text is None:
+            raise InputError("give a text, or words=")
+        (document,) = self.pipe([text])
+        return document
+
+    def pipe(
+        self,
+        inputs: Iterable[Input],
+        *,
+        keep_predicates: bool = False,
+        buffer_words: int = BUFFER_WORDS,
+        on_progress: Callable[[int], None] | None = None,
+    ) -> Iterator[Document]:
+        """One document per string, record or document: lazily, in order, and batched across them.
+
+        A document is labelled anew on its own words, and with `keep_predicates` on its own predicates.
+        Up to twice `buffer_words` are read ahead; 0 reads nothing ahead. `on_progress` gets the number of
+        words in each finished batch. A bad record raises InputError after those before it have come out.
+        """
+        if isinstance(inputs, str | Mapping):
+            raise InputError("pipe() takes many texts; for one, call the labeler itself")
+        pool = ThreadPoolExecutor(self.threads, "rolecall")
+        try:
+            running = _Buffer()
+            for buffer in self._buffers(inputs, keep_predicates, buffer_words):
+                # Started before the last one is handed out, so that the cores work while the caller does.
+                for batch in reversed(self.annotator.plan(buffer.tasks)):
+                    n_words = sum(part.window.own_end - part.window.own_start for part in batch)
+                    buffer.batches.append((pool.submit(self.annotator.run, batch), n_words))
+                yield from self._finish(running, on_progress)
+                running = buffer
+                if not buffer_words:
+                    yield from self._finish(running, on_progress)
+                    running = _Buffer()
+            yield from self._finish(running, on_progress)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _buffers(self, inputs: Iterable[Input], keep_predicates: bool, buffer_words: int) -> Iterator[_Buffer]:
+        buffer = _Buffer()
+        # The first buffers are small, so that the first results come soon.
+        limit = buffer_words // 16
+        try:
+            for item in inputs:
+                document, tasks = prepare(item, self.manifest.language, keep_predicates=keep_predicates)
+                buffer.documents.append(document)
+                buffer.tasks += tasks
+                buffer.size += 1 + sum(len(sentence.words) for sentence in document.sentences)
+                if buffer.size >= limit:
+                    yield buffer
+                    buffer, limit = _Buffer(), min(4 * limit + 1, buffer_words)
+        except Exception as error:
+            buffer.error = error
+        yield buffer
+
+    def _finish(self, buffer: _Buffer, on_progress: Callable[[int], None] | None) -> Iterator[Document]:
+        for future, n_words in buffer.batches:
+            future.result()
+            if on_progress:
+                on_progress(n_words)
+        self.annotator.finish(buffer.tasks)
+        for task in buffer.tasks if self._glosses else ():
+            for frame in task.sentence.frames:
+                if glosses := self._glosses.get(frame.sense or ""):
+                    for argument in frame.arguments:
+                        argument.gloss = glosses.get(base_role(argument.role))
+        yield from buffer.documents
+        if buffer.error:
+            raise buffer.error
+
+
+def _annotator(folder: ModelFolder) -> Annotator:
+    if WEIGHTS in folder.manifest.files:
+        with needs_extra("train", "a checkpoint"):
+            from rolecall.networks.model import TorchModel
+        return TorchModel.from_folder(folder).annotator()
+    return Annotator(OnnxBackend(folder), folder.subworder(), folder.vocabulary(), folder.manifest.calibration)
+
+
+def _n_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

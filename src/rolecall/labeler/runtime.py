@@ -1,0 +1,28 @@
+"""An exported network in ONNX Runtime, behind the annotator's interface."""
+
+import onnxruntime
+
+from rolecall.labeler.annotator import Arrays
+from rolecall.labeler.folder import ModelFolder
+
+STAGES = ("words", "roles")
+
+
+class OnnxBackend:
+    """Each call uses one core. Batches side by side are faster than one batch over several cores."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        # Plans of memory are kept per input shape, and ours rarely repeat.
+        options.enable_mem_pattern = False
+        self._stages = {}
+        for stage in STAGES:
+            session = onnxruntime.InferenceSession(folder.read(f"{stage}.onnx"), options, ["CPUExecutionProvider"])
+            inputs, outputs = ([node.name for node in nodes] for nodes in (session.get_inputs(), session.get_outputs()))
+            self._stages[stage] = session, inputs, outputs
+
+    def run(self, stage: str, arrays: Arrays) -> Arrays:
+        session, inputs, outputs = self._stages[stage]
+        return dict(zip(outputs, session.run(outputs, {name: arrays[name] for name in inputs}), strict=True))

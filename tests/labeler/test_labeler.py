@@ -1,0 +1,205 @@
+"""The bundled English model, through the Python interface."""
+
+import doctest
+import itertools
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import assert_well_formed, cases, relative_clause, spans, texts
+
+import rolecall
+from rolecall import InputError, ModelError
+from rolecall.labeler import labeler as labeler_module
+from rolecall.labeler.folder import BUNDLED
+
+ENGLISH = [case for case in cases("sentences.jsonl") if case["lang"] == "en"]
+
+
+def labels(document):
+    """Everything but the scores."""
+    return (
+        [sentence.words for sentence in document.sentences],
+        spans(document),
+        [f.sense for s in document.sentences for f in s.frames],
+    )
+
+
+def roles(document, sense):
+    (frame,) = (frame for sentence in document.sentences for frame in sentence.frames if frame.sense == sense)
+    return {argument.role: argument.text for argument in frame.arguments}
+
+
+def test_a_plain_sentence(labeler):
+    sentence = labeler("The clerk mailed the form to Bo on Friday.").sentences[0]
+    (frame,) = sentence.frames
+    assert (frame.predicate, frame.lemma, frame.sense) == (2, "mail", "mail.01")
+    assert [(a.role, a.thematic, a.text, a.head) for a in frame.arguments] == [
+        ("ARG0", "agent", "The clerk", 1),
+        ("ARG1", "patient", "the form", 4),
+        ("ARG2", "recipient", "to Bo", 6),
+        ("ARGM-TMP", "time", "on Friday", 8),
+    ]
+    assert sentence.words[1] == rolecall.Word("clerk", 4, 9, "clerk", "NOUN", 2, "nsubj", "nsubj/R+L")
+
+
+def test_a_particle_belongs_to_its_predicate(labeler):
+    assert labeler("She picked the box up.").sentences[0].frames[0].words == [1, 4]
+
+
+def holds(case, document):
+    frames = [(sentence.words[f.predicate].text, f) for sentence in document.sentences for f in sentence.frames]
+    wanted = case.get("frame")
+    if any(word in case.get("not_predicates", ()) for word, _ in frames):
+        return False
+    return not wanted or any(
+        word.startswith(wanted["predicate"])
+        and frame.sense == wanted.get("sense", frame.sense)
+        and all(
+            any(a.role.startswith(role) and a.text.rstrip(",") == text for a in frame.arguments)
+            for role, text in wanted["arguments"].items()
+        )
+        and not any(a.role in wanted.get("without", ()) for a in frame.arguments)
+        for word, frame in frames
+    )
+
+
+def test_the_kinds_of_sentence_that_other_tools_get_wrong(labeler):
+    failed = [case["about"] for case in ENGLISH if not holds(case, labeler(case["text"]))]
+    assert len(failed) <= len(ENGLISH) // 10, failed
+
+
+@pytest.mark.parametrize("text", ["", " \n", "The red barn."])
+def test_no_predicate_gives_no_frames(labeler, text):
+    assert spans(labeler(text)) == []
+
+
+@settings(max_examples=40)
+@given(
+    st.text() | st.lists(st.sampled_from(["Li", "sent", "it", "[SEP]", "🙂", ".", "\u200b", "\n", "to"])).map(" ".join)
+)
+def test_any_text_gives_a_well_formed_document(labeler, text):
+    document = labeler(text)
+    assert document.text == text
+    assert_well_formed(document)
+
+
+def test_odd_characters_keep_their_offsets(labeler):
+    document = labeler("🙂\u2003Rene\u0301e\u00a0mailed the\u2009cafe\u0301 menu.")
+    assert roles(document, "mail.01")["ARG1"] == "the\u2009cafe\u0301 menu"
+
+
+def test_a_very_long_sentence_is_labelled_to_its_end(labeler):
+    document = labeler("the clerk mailed the form and " * 120 + "Bo signed it")
+    assert_well_formed(document)
+    (sentence,) = document.sentences
+    assert [frame.predicate for frame in sentence.frames if frame.lemma != "form"] == [*range(2, 720, 6), 721]
+    assert sentence.frames[-1].arguments[-1].text == "it"
+
+
+def test_given_words_are_one_sentence_and_given_predicates_the_only_ones(labeler):
+    words = ["Li", "left", ".", "New York", "didn't"]
+    assert texts(labeler(words=words)) == [words]
+    assert [frame[0] for frame in spans(labeler(words=words, predicates=[4, 0]))] == [0, 4]
+    assert spans(labeler(words=words, predicates=[])) == []
+
+
+def test_given_words_are_placed_in_their_text(labeler):
+    document = labeler({"id": 3, "text": "Li  left.", "words": ["Li", "left", "."]})
+    assert (document.meta, document.sentences[0].words[1].start_char) == ({"id": 3}, 4)
+    assert labeler({"text": "Other", "words": ["Li"], "sentences": 2}).meta == {
+        "input_text": "Other",
+        "input_sentences": 2,
+    }
+
+
+def test_a_document_is_labelled_anew_and_left_as_it_was(labeler):
+    gold = relative_clause()
+    (document,) = labeler.pipe([gold], keep_predicates=True)
+    assert [(frame.predicate, frame.lemma) for frame in document.sentences[0].frames] == [
+        (3, "leave"),
+        (4, "do"),
+        (6, "turn_down"),
+    ]
+    assert gold == relative_clause()
+
+
+def test_a_sentence_gets_the_same_labels_in_any_company(labeler):
+    sentences = [case["text"] for case in ENGLISH]
+    assert list(map(labels, labeler.pipe(sentences * 3))) == [labels(labeler(text)) for text in sentences] * 3
+
+
+def test_real_sentences_get_the_same_labels_in_any_company(labeler, ewt):
+    documents = list(itertools.islice(rolecall.read(ewt / "dev.jsonl"), 600))
+    assert list(map(labels, labeler.pipe(documents))) == [labels(labeler(document)) for document in documents]
+
+
+def test_pipe_is_lazy_and_in_order(labeler):
+    endless = ({"text": "Li left.", "id": number} for number in itertools.count())
+    assert [document.meta["id"] for document in itertools.islice(labeler.pipe(endless), 300)] == list(range(300))
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ({"words": ["a", "b"], "predicates": [2]}, "predicate 2 is not a word index from 0 to 1"),
+        ({"words": ["a"], "predicates": [-1]}, "predicate -1"),
+        ({"words": ["a"], "predicates": [False]}, "predicate False"),
+        ({"words": "a b"}, '"words" must be a list'),
+        ({"words": ["a", ""]}, "word 1 is empty"),
+        ({"text": 5}, "text must be a string"),
+        ({"text": "a", "predicates": [0]}, 'indices into "words"'),
+        ({"body": "a"}, "this one has 'body'"),
+        ("\udcff", "not UTF-8"),
+        (["Li", "left"], "words="),
+    ],
+)
+def test_a_bad_record_is_refused_after_the_good_ones_before_it(labeler, record, message):
+    documents = labeler.pipe(["Li left.", record, "Bo left."])
+    assert next(documents).text == "Li left."
+    with pytest.raises(InputError, match=message):
+        next(documents)
+
+
+def test_roles_get_glosses_once_the_frame_files_are_fetched(ewt, monkeypatch):
+    monkeypatch.setenv("ROLECALL_DATA", str(ewt.parent))
+    assert rolecall.load("en")("Ines mailed the form.").sentences[0].frames[0].arguments[0].gloss == "mailer"
+
+
+def test_an_unknown_altered_or_newer_model_is_refused(tmp_path):
+    with pytest.raises(ModelError, match="unknown model 'xx': use en"):
+        rolecall.load("xx")
+    folder = shutil.copytree(BUNDLED / "en", tmp_path / "copy")
+    (folder / "roles.onnx").write_bytes(b"")
+    with pytest.raises(ModelError, match=r"roles\.onnx is cut short or altered"):
+        rolecall.load(folder)
+    (folder / "manifest.json").write_text('{"format": 99}')
+    with pytest.raises(ModelError, match="format 99"):
+        rolecall.load(folder)
+
+
+def test_the_bundled_model_fits_its_limit():
+    assert sum(file.stat().st_size for file in (BUNDLED / "en").iterdir()) <= 40_000_000
+
+
+def test_the_bundled_model_scores_what_its_manifest_says(run, labeler, ewt):
+    figures = json.loads(run("evaluate", ewt / "test.jsonl", "--json")[1])["systems"]["en"]
+    stated = labeler.manifest.scores["test.jsonl"]["given"]
+    assert [figures["micro"]["f1"], figures["senses"], figures["las"]] == pytest.approx(
+        [stated["f1"], stated["senses"], stated["las"]], abs=0.3
+    )
+    assert figures["calibration_error"] < 0.03
+
+
+def test_labelling_imports_no_training_library():
+    code = "import sys, rolecall; rolecall.load()('Li left.'); assert not {'torch', 'transformers'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_docstring_examples():
+    results = [doctest.testmod(module) for module in (rolecall, labeler_module)]
+    assert [(result.failed, result.attempted > 0) for result in results] == [(0, True)] * 2
