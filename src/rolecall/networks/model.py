@@ -1,0 +1,112 @@
+"""A PyTorch network with what it needs to label: made from a pretrained encoder, saved and opened."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+import transformers
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+
+from rolecall.errors import ModelError
+from rolecall.labeler.annotator import Annotator
+from rolecall.labeler.folder import WEIGHTS, Manifest, ModelFolder, text_files, write_folder
+from rolecall.labeler.vocabulary import Vocabulary
+from rolecall.labeler.windows import WINDOW
+from rolecall.networks.backend import TorchBackend
+from rolecall.networks.fast import FastNetwork
+from rolecall.text.subwords import Subworder
+
+# On a CPU, the backward pass of fused attention is slower than that of the plain one.
+_ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
+
+
+@dataclass
+class TorchModel:
+    network: FastNetwork
+    vocabulary: Vocabulary
+    subworder: Subworder
+    manifest: Manifest
+
+    @classmethod
+    def from_encoder(cls, encoder: str, vocabulary: Vocabulary, language: str, options: dict[str, Any]) -> "TorchModel":
+        """New heads on a Hugging Face encoder, given by name or folder."""
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+            transformer = AutoModel.from_pretrained(encoder, **_ENCODER_OPTIONS)
+        except (OSError, ValueError) as error:
+            raise ModelError(f"cannot load the encoder {encoder!r}: {str(error).splitlines()[0]}") from None
+        if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 4:
+            raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 4}")
+        unknown = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
+        manifest = Manifest(language, options, _configuration(transformer), unknown, tokenizer.mask_token_id or unknown)
+        network = FastNetwork(_trimmed(transformer), vocabulary, **options)
+        return cls(network, vocabulary, Subworder(tokenizer.backend_tokenizer, unknown), manifest)
+
+    @classmethod
+    def from_folder(cls, folder: ModelFolder, vocabulary: Vocabulary | None = None) -> "TorchModel":
+        """The folder's network. `vocabulary` may add labels to the folder's own, which then start untrained."""
+        vocabulary = vocabulary or folder.vocabulary()
+        transformer = AutoModel.from_config(AutoConfig.for_model(**folder.manifest.encoder), **_ENCODER_OPTIONS)
+        network = FastNetwork(_trimmed(transformer), vocabulary, **folder.manifest.network)
+        stored = _weights(folder)
+        for name, tensor in network.state_dict().items():
+            if name not in stored:
+                raise ModelError(f"{folder.path} has no weights for {name}")
+            tensor[: len(stored[name])] = stored[name]
+        return cls(network.eval(), vocabulary, folder.subworder(), folder.manifest)
+
+    def keep_layers(self, n_layers: int) -> None:
+        """Drop encoder layers, evenly, but never the last."""
+        transformer = self.network.encoder.transformer
+        n_present = transformer.config.num_hidden_layers
+        stacks = [
+            (name, m)
+            for name, m in transformer.named_modules()
+            if isinstance(m, torch.nn.ModuleList) and len(m) == n_present
+        ]
+        if n_layers > n_present or not stacks or "layer_types" in self.manifest.encoder:
+            raise ModelError(f"cannot keep {n_layers} of this encoder's {n_present} layers")
+        name, stack = stacks[0]
+        kept = [
+            stack[round((n_present - 1) * (1 - place / max(n_layers - 1, 1)))] for place in reversed(range(n_layers))
+        ]
+        transformer.set_submodule(name, torch.nn.ModuleList(kept))
+        transformer.config.num_hidden_layers = n_layers
+        self.manifest.encoder = _configuration(transformer)
+
+    def save(self, path: Path) -> None:
+        self.manifest.files = {}
+        weights = safetensors.torch.save({name: t.cpu().contiguous() for name, t in self.network.state_dict().items()})
+        write_folder(path, self.manifest, text_files(self.vocabulary, self.subworder) | {WEIGHTS: weights})
+
+    def annotator(self) -> Annotator:
+        return Annotator(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest.calibration)
+
+
+def _configuration(transformer: PreTrainedModel) -> dict[str, Any]:
+    return {key: value for key, value in transformer.config.to_dict().items() if not key.startswith("_")}
+
+
+def _trimmed(transformer: PreTrainedModel) -> PreTrainedModel:
+    """Without the sentence pooler, which is unused, and dropout, which is slow: masked subwords stand in."""
+    if hasattr(transformer, "pooler"):
+        transformer.pooler = None  # type: ignore[assignment]
+    for module in transformer.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.0
+    # Weights mapped from a file need not be aligned, which slows every operation on them.
+    for parameter in transformer.parameters():
+        parameter.data = parameter.data.clone()
+    return transformer
+
+
+def _weights(folder: ModelFolder) -> dict[str, torch.Tensor]:
+    if WEIGHTS in folder.manifest.files:
+        return safetensors.torch.load(folder.read(WEIGHTS))
+    from rolecall.networks.quantize import dequantized_weights
+
+    return {name: torch.tensor(array) for name, array in dequantized_weights(folder).items()}

@@ -1,0 +1,1 @@
+"""Recipes, the trainer, distillation and export."""

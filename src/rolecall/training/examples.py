@@ -1,0 +1,122 @@
+"""Annotated sentences as the arrays that a network trains on."""
+
+import random
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from rolecall.corpora.supertags import supertags
+from rolecall.document import Frame, Sentence
+from rolecall.labeler.annotator import Arrays, pad
+from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
+from rolecall.labeler.windows import windows
+from rolecall.networks.fast import IGNORE
+from rolecall.text.lemmas import rule_of
+from rolecall.text.subwords import Subworder
+from rolecall.training.labels import lemmas_of
+
+_WORD_TARGETS = ("upos", "supertags", "lemma_rules", "is_predicate", "arcs", "relations")
+_RECASINGS = (str.lower, str.upper, str.capitalize)
+
+
+class FrameTarget(NamedTuple):
+    predicate: int
+    candidates: list[int]
+    sense: int
+    tags: np.ndarray
+
+
+class Example(NamedTuple):
+    texts: list[str]
+    n_subwords: int
+    #: One row per name in _WORD_TARGETS.
+    targets: np.ndarray
+    frames: list[FrameTarget]
+
+
+class ExampleMaker:
+    def __init__(self, vocabulary: Vocabulary, subworder: Subworder) -> None:
+        self.vocabulary = vocabulary
+        self.subworder = subworder
+        self._ids = {
+            name: {label: index for index, label in enumerate(getattr(vocabulary, name))}
+            for name in ("upos", "supertags", "lemma_rules", "relations", "roles", "senses")
+        }
+        self._rule_of = cache(rule_of)
+
+    def examples(self, sentence: Sentence) -> Iterator[Example]:
+        """One example, or one per window of a very long sentence."""
+        texts, lemmas = [word.text for word in sentence.words], lemmas_of(sentence)
+        targets = self._word_targets(sentence, lemmas)
+        for start, end, own_start, own_end, n_subwords in windows(list(map(self.subworder.encode, texts))):
+            cut = targets[:, start:end].copy()
+            arcs = cut[_WORD_TARGETS.index("arcs")]
+            outside = (arcs < start) | (arcs >= end)
+            arcs -= start
+            cut[_WORD_TARGETS.index("arcs") :, outside] = IGNORE
+            frames = [
+                self._frame_target(frame, texts, lemmas[frame.predicate], start, end)
+                for frame in sentence.frames
+                if own_start <= frame.predicate < own_end
+            ]
+            yield Example(texts[start:end], n_subwords, cut, frames)
+
+    def _word_targets(self, sentence: Sentence, lemmas: Sequence[str | None]) -> np.ndarray:
+        words, parsed = sentence.words, sentence.has_tree
+        labels: dict[str, Sequence[object]] = {
+            "upos": [word.upos for word in words],
+            "supertags": supertags(words) if parsed else [None] * len(words),
+            "lemma_rules": [
+                lemma and self._rule_of(word.text, lemma) for word, lemma in zip(words, lemmas, strict=True)
+            ],
+            "relations": [None if word.head is None else word.relation or "dep" for word in words],
+        }
+        rows = {name: [self._ids[name].get(label, IGNORE) for label in row] for name, row in labels.items()}
+        rows["arcs"] = [(i if word.head is None else word.head) if parsed else IGNORE for i, word in enumerate(words)]
+        rows["is_predicate"] = [IGNORE if sentence.partial else 0] * len(words)
+        for frame in sentence.frames:
+            rows["is_predicate"][frame.predicate] = 1
+        return np.array([rows[name] for name in _WORD_TARGETS], np.int32)
+
+    def _frame_target(self, frame: Frame, texts: list[str], lemma: str | None, start: int, end: int) -> FrameTarget:
+        tags = np.zeros(end - start, np.int16)
+        own = {frame.predicate, *(index for index in frame.words if frame.predicate < index < end)}
+        tags[[index - start for index in own]] = 1
+        for argument in frame.arguments:
+            first, last = max(argument.start, start) - start, min(argument.end, end) - start
+            if first < last and (role := self._ids["roles"].get(argument.role)):
+                tags[first:last] = 2 * role + 2
+                tags[first] -= 1
+        candidates = self.vocabulary.candidates(texts, frame.predicate, lemma or texts[frame.predicate])
+        sense = self._ids["senses"].get(frame.sense)
+        choice = candidates.index(sense) if sense in candidates else IGNORE
+        return FrameTarget(frame.predicate - start, candidates or [UNKNOWN_SENSE], choice, tags)
+
+    def batch(
+        self, examples: Sequence[Example], rng: random.Random, *, mask: int, mask_rate: float, recase_rate: float
+    ) -> Arrays:
+        """Inputs and targets. Some subwords become `mask`, and some sentences change their letter case."""
+        sentences = []
+        for example in examples:
+            recase = rng.choice(_RECASINGS) if rng.random() < recase_rate else str
+            encoded = [self.subworder.encode(recase(text)) for text in example.texts]
+            # Capitals take a cased tokenizer more subwords, which must still fit one window.
+            if recase is not str and next(windows(encoded)).end < len(encoded):
+                encoded = list(map(self.subworder.encode, example.texts))
+            sentences.append(encoded)
+        arrays = self.subworder.batch(sentences)
+        noise = np.random.default_rng(rng.getrandbits(64)).random(arrays["subwords"].shape)
+        arrays["subwords"][(noise < mask_rate) & (arrays["owners"] >= 0)] = mask
+        arrays["lengths"] = np.array([len(example.texts) for example in examples], np.int64)
+        for row, name in enumerate(_WORD_TARGETS):
+            arrays[name] = pad([example.targets[row] for example in examples], IGNORE)
+
+        if frames := [frame for example in examples for frame in example.frames]:
+            arrays["rows"] = np.repeat(np.arange(len(examples)), [len(example.frames) for example in examples])
+            arrays["predicates"] = np.array([frame.predicate for frame in frames], np.int64)
+            arrays["candidates"] = pad([frame.candidates for frame in frames], -1)
+            arrays["senses"] = np.array([frame.sense for frame in frames], np.int64)
+            arrays["roles"] = pad([frame.tags for frame in frames], IGNORE, arrays["shapes"].shape[1])
+        return arrays

@@ -1,0 +1,116 @@
+"""Collects a model's vocabulary from its training sentences and lexicon."""
+
+import copy
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from rolecall.corpora.lexicon import Lexicon
+from rolecall.corpora.supertags import supertags
+from rolecall.document import Sentence
+from rolecall.labeler.vocabulary import Vocabulary
+from rolecall.networks.fast import FEATURES_PER_SENSE, N_SENSE_FEATURES
+from rolecall.roles import thematic_role
+from rolecall.text.lemmas import Rule, rule_of
+from rolecall.text.subwords import plain
+
+Label = TypeVar("Label")
+
+
+def lemmas_of(sentence: Sentence) -> list[str | None]:
+    """Some corpora give lemmas only with their frames."""
+    lemmas = [word.lemma for word in sentence.words]
+    for frame in sentence.frames:
+        lemmas[frame.predicate] = lemmas[frame.predicate] or frame.lemma
+    return lemmas
+
+
+def build_vocabulary(sentences: Sequence[Sentence], lexicon: Lexicon, base: Vocabulary | None = None) -> Vocabulary:
+    """The labels of `base` keep their places, so that its weights can be reused."""
+    vocabulary = copy.deepcopy(base) if base else Vocabulary()
+    words = [word for sentence in sentences for word in sentence.words]
+    frames = [frame for sentence in sentences for frame in sentence.frames]
+    parsed = [sentence for sentence in sentences if sentence.has_tree]
+
+    _extend(vocabulary.roles, (argument.role for frame in frames for argument in frame.arguments))
+    _extend(vocabulary.own_roles, (a.role for frame in frames for a in frame.arguments if a.start == frame.predicate))
+    vocabulary.heads_only = any(sentence.heads_only and sentence.frames for sentence in sentences)
+    _extend(vocabulary.upos, (word.upos for word in words if word.upos))
+    _extend(vocabulary.relations, (word.relation or "dep" for word in words if word.head is not None))
+    for root, _ in Counter(word.relation for word in words if word.head is None and word.relation).most_common(1):
+        vocabulary.root_relation = root
+    _extend(vocabulary.supertags, (tag for sentence in parsed for tag in supertags(sentence.words)))
+    vocabulary.word_lemmas |= sum(word.lemma is not None for word in words) > len(frames)
+    _extend(vocabulary.lemma_rules, _lemma_rules(sentences))
+    _add_lexicon(vocabulary, lexicon)
+    _add_senses(vocabulary, sentences)
+    return vocabulary
+
+
+def _extend(labels: list[Label], more: Iterable[Label]) -> None:
+    labels += sorted(set(more) - set(labels), key=str)
+
+
+def _lemma_rules(sentences: Sequence[Sentence]) -> list[Rule]:
+    """A rule seen once is mostly a corrected typo, but on a predicate it may be an irregular verb."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for sentence in sentences:
+        predicates = {frame.predicate for frame in sentence.frames}
+        for index, (word, lemma) in enumerate(zip(sentence.words, lemmas_of(sentence), strict=True)):
+            if lemma:
+                pairs[word.text, lemma] += 2 if index in predicates else 1
+    rules: Counter[Rule] = Counter()
+    for pair, count in pairs.items():
+        rules[rule_of(*pair)] += count
+    return [rule for rule, count in rules.items() if count > 1]
+
+
+def _add_lexicon(vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+    known = set(vocabulary.senses)
+    for sense, roleset in lexicon.items():
+        if sense in known:
+            continue
+        index = len(vocabulary.senses)
+        vocabulary.senses.append(sense)
+        for alias in roleset.aliases:
+            lemma, *others = alias.split("_")
+            if others:
+                vocabulary.phrasal_senses.setdefault(lemma, []).append((index, others))
+            else:
+                vocabulary.lemma_senses.setdefault(lemma, []).append(index)
+    for sense, roleset in lexicon.items():
+        unusual = {role: name for role, name in roleset.thematic.items() if name != thematic_role(role, None)}
+        vocabulary.thematic.pop(sense, None)
+        if unusual:
+            vocabulary.thematic[sense] = unusual
+
+
+def _add_senses(vocabulary: Vocabulary, sentences: Sequence[Sentence]) -> None:
+    """Make each gold sense a candidate of its predicate."""
+    senses = {frame.sense for sentence in sentences for frame in sentence.frames if frame.sense}
+    _extend(vocabulary.senses, senses)
+    endings = Counter(sense[sense.rindex(".") :] for sense in sorted(senses) if "." in sense)
+    for ending, _ in endings.most_common(1):
+        vocabulary.default_sense = ending
+    indices = {sense: index for index, sense in enumerate(vocabulary.senses)}
+    for sentence in sentences:
+        texts, lemmas = [word.text for word in sentence.words], lemmas_of(sentence)
+        for frame in sentence.frames:
+            lemma, form = lemmas[frame.predicate], plain(texts[frame.predicate]).lower()
+            if frame.sense and indices[frame.sense] not in vocabulary.candidates(texts, frame.predicate, lemma or form):
+                table = vocabulary.lemma_senses if lemma else vocabulary.form_senses
+                table.setdefault((lemma or form).lower(), []).append(indices[frame.sense])
+
+
+def sense_features(senses: Sequence[str], lexicon: Lexicon) -> np.ndarray:
+    """[senses, FEATURES_PER_SENSE] hashed facts, padded with 0: a sense's number, particle and roles."""
+    table = np.zeros((len(senses), FEATURES_PER_SENSE), np.int16)
+    for row, sense in zip(table, senses, strict=True):
+        name, _, number = sense.rpartition(".")
+        facts = [f".{number}", *(["phrasal", "_" + name.partition("_")[2]] if "_" in name else [])]
+        facts = (facts + (lexicon[sense].facts if sense in lexicon else []))[:FEATURES_PER_SENSE]
+        row[: len(facts)] = [1 + zlib.crc32(fact.encode()) % (N_SENSE_FEATURES - 1) for fact in facts]
+    return table

@@ -1,0 +1,201 @@
+"""Recipes: TOML files that say what to train, on what, and how."""
+
+import dataclasses
+import difflib
+import tomllib
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from rolecall.errors import InputError
+from rolecall.formats.files import read_lines
+from rolecall.labeler.glosses import data_folder
+
+SHIPPED = Path(__file__).parent.parent / "recipes"
+
+
+def _between(default: Any, low: float, high: float = float("inf")) -> Any:
+    return field(default=default, metadata={"range": (low, high)})
+
+
+@dataclass
+class Corpus:
+    """A file or folder. A recipe may give just its path."""
+
+    path: Path
+    format: str | None = None
+    #: The file of words that goes with CoNLL-2005 props, or the treebank that goes with a UP 2.0 file.
+    words: Path | None = None
+    #: How much of it an epoch sees: 0.25 is another quarter each time, and 2 is all of it twice.
+    rate: float = _between(1.0, 1e-6)
+    #: Has only some of its predicates labelled.
+    partial: bool = False
+
+
+@dataclass
+class Data:
+    train: list[Corpus] = field(default_factory=list)
+    #: Trees without roles.
+    treebank: list[Corpus] = field(default_factory=list)
+    dev: list[Corpus] = field(default_factory=list)
+    test: list[Corpus] = field(default_factory=list)
+    lexicon: Path | None = None
+    #: "heads" or "spans" converts the arguments; by default they stay as the corpus has them.
+    arguments: typing.Literal["heads", "spans"] | None = None
+    encoding: str = "utf-8"
+
+
+@dataclass
+class Network:
+    encoder: str = "intfloat/e5-small-v2"
+    #: A model to fine-tune. Its encoder and sizes then stand in for those given here.
+    start_from: str | None = None
+    #: Keeps this many of the encoder's layers, evenly spread. By default all.
+    encoder_layers: int | None = _between(None, 1)
+    role_width: int = _between(192, 4)
+    role_layers: int = _between(1, 0)
+    dropout: float = _between(0.15, 0, 0.9)
+
+
+@dataclass
+class Training:
+    epochs: int = _between(10, 1)
+    batch_subwords: int = _between(700, 1)
+    encoder_rate: float = _between(2e-4, 0)
+    #: Each encoder layer learns at this share of the rate of the one above it.
+    layer_decay: float = _between(0.92, 0, 1)
+    head_rate: float = _between(1.5e-3, 0)
+    warmup: float = _between(0.06, 0, 1)
+    weight_decay: float = _between(0.02, 0)
+    mask_rate: float = _between(0.05, 0, 1)
+    recase_rate: float = _between(0.06, 0, 1)
+    checkpoint_minutes: float = _between(5.0, 0)
+    threads: int | None = _between(None, 1)
+    device: typing.Literal["auto", "cpu", "cuda"] = "auto"
+
+
+@dataclass
+class Loss:
+    """The weight of each task."""
+
+    roles: float = _between(1.0, 0)
+    senses: float = _between(1.0, 0)
+    is_predicate: float = _between(1.0, 0)
+    arcs: float = _between(1.0, 0)
+    relations: float = _between(0.7, 0)
+    supertags: float = _between(0.3, 0)
+    upos: float = _between(0.3, 0)
+    lemma_rules: float = _between(0.3, 0)
+
+
+@dataclass
+class Distill:
+    teacher: str | None = None
+    #: Unlabelled text; or a `partial` corpus, whose missing labels the teacher fills in.
+    text: list[Corpus] = field(default_factory=list)
+
+
+@dataclass
+class Recipe:
+    output: Path | None = None
+    #: "en" splits raw text by English rules. By default that of `start_from`, or else none in particular.
+    language: str | None = None
+    seed: int = _between(1, 0)
+    quantize: bool = True
+    credits: list[str] = field(default_factory=list)
+    data: Data = field(default_factory=Data)
+    network: Network = field(default_factory=Network)
+    training: Training = field(default_factory=Training)
+    loss: Loss = field(default_factory=Loss)
+    distill: Distill = field(default_factory=Distill)
+
+    def to_dict(self) -> dict[str, Any]:
+        """With files by name alone: a model that is shared must not tell where its maker keeps things."""
+        return dataclasses.asdict(self, dict_factory=lambda items: {key: _public(key, value) for key, value in items})
+
+
+def _public(key: str, value: object) -> object:
+    is_path = isinstance(value, Path) or (
+        key in ("encoder", "start_from", "teacher") and Path(str(value)).is_absolute()
+    )
+    return Path(str(value)).name if is_path else value
+
+
+def load_recipe(name: str | None, overrides: Mapping[str, object] | None = None) -> Recipe:
+    """A shipped recipe by name, a file, or the defaults; `overrides` has keys such as `training.epochs`."""
+    shipped = {path.relative_to(SHIPPED).with_suffix("").as_posix(): path for path in SHIPPED.rglob("*.toml")}
+    table: dict[str, Any] = {}
+    if name is not None:
+        path = Path(name) if Path(name).is_file() else shipped.get(name.removeprefix("recipes/").removesuffix(".toml"))
+        if path is None:
+            raise InputError(f"no recipe {name!r}: give a TOML file, or one of {', '.join(sorted(shipped))}")
+        try:
+            table = tomllib.loads("".join(line for _, line in read_lines(path)))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(str(error), name) from None
+    try:
+        for key, value in (overrides or {}).items():
+            *sections, last = key.split(".")
+            inner = table
+            for section in sections:
+                inner = inner.setdefault(section, {})
+                if not isinstance(inner, dict):
+                    raise InputError(f"{key}: {section} is not a table")
+            inner[last] = value
+        recipe: Recipe = _convert(Recipe, table, "")
+    except InputError as error:
+        raise InputError(str(error), name) from None
+    if recipe.network.role_width % 4:
+        raise InputError(f"network.role_width must be a multiple of 4, not {recipe.network.role_width}", name)
+    return recipe
+
+
+def _convert(kind: Any, value: Any, key: str) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):
+        return _convert(arguments[0], value, key)
+    if origin is list:
+        return [_convert(arguments[0], item, key) for item in (value if isinstance(value, list) else [value])]
+    if origin is typing.Literal:
+        if value not in arguments:
+            raise InputError(f"{key} must be one of {', '.join(arguments)}, not {value!r}")
+        return value
+    if kind is Corpus and isinstance(value, str):
+        value = {"path": value}
+    if dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        return _convert_table(kind, value, key)
+    if kind is Path and isinstance(value, str):
+        return Path(value.replace("$DATA", str(data_folder()))).expanduser()
+    if type(value) is kind or (kind is float and type(value) is int):
+        return kind(value)
+    names = {int: "a whole number", float: "a number", str: "a string", bool: "true or false", Path: "a path"}
+    raise InputError(f"{key} must be {names.get(kind, 'a table')}, not {value!r}")
+
+
+def _convert_table(kind: Any, table: dict[str, Any], prefix: str) -> Any:
+    fields = {entry.name: entry for entry in dataclasses.fields(kind)}
+    values = {}
+    for name, value in table.items():
+        key = f"{prefix}.{name}".lstrip(".")
+        if name not in fields:
+            raise InputError(f"unknown key {key!r}; the nearest valid one is {_nearest(name, prefix, fields)!r}")
+        values[name] = _convert(fields[name].type, value, key)
+        if bounds := fields[name].metadata.get("range"):
+            low, high = bounds
+            if not low <= value <= high:
+                raise InputError(f"{key} must be from {low} to {high}, not {value}")
+    if kind is Corpus and "path" not in values:
+        raise InputError(f"each corpus of {prefix} needs a path")
+    return kind(**values)
+
+
+def _nearest(name: str, prefix: str, own: Iterable[str]) -> str:
+    """Among all the keys, since a good key is often put in the wrong table."""
+    keys = [f"{prefix}.{key}".lstrip(".") for key in own]
+    for section in dataclasses.fields(Recipe):
+        inner = dataclasses.fields(section.type) if dataclasses.is_dataclass(section.type) else ()
+        keys += [section.name, *(f"{section.name}.{entry.name}" for entry in inner)]
+    return max(keys, key=lambda key: difflib.SequenceMatcher(None, name.lower(), key.rpartition(".")[2]).ratio())

@@ -1,0 +1,152 @@
+"""From a recipe to a model folder: read, train, export, calibrate, score."""
+
+import dataclasses
+import hashlib
+import random
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import torch
+
+from rolecall.corpora.leaks import HeldOut
+from rolecall.corpora.lexicon import Lexicon, read_lexicon
+from rolecall.document import Document, Sentence
+from rolecall.errors import InputError
+from rolecall.formats.files import write_text
+from rolecall.labeler.folder import MANIFEST, ModelFolder, write_folder
+from rolecall.labeler.labeler import Labeler
+from rolecall.labeler.measure import measure
+from rolecall.networks.model import TorchModel
+from rolecall.progress import say
+from rolecall.scoring.calibration import fit_calibration
+from rolecall.scoring.report import report
+from rolecall.training.data import Share, read_corpus, read_training, split_off_dev
+from rolecall.training.distill import distilled
+from rolecall.training.examples import ExampleMaker
+from rolecall.training.export import export
+from rolecall.training.labels import build_vocabulary, sense_features
+from rolecall.training.recipe import Recipe
+from rolecall.training.schedule import Pool
+from rolecall.training.trainer import STATE, Trainer, summary_of
+
+CHECKPOINT = "checkpoint"
+_FINGERPRINT = "fingerprint"
+_N_CALIBRATION_SENTENCES = 600
+
+
+def train(recipe: Recipe) -> Path:
+    """Run again, it goes on from its last checkpoint."""
+    output, data = _checked_output(recipe), recipe.data
+    if recipe.training.threads:
+        torch.set_num_threads(recipe.training.threads)
+    torch.set_flush_denormal(True)
+    dev = [document for corpus in data.dev for document in read_corpus(corpus, data)]
+    if not dev:
+        dev = split_off_dev(read_corpus(data.train[0], data))
+        say(f"No dev set was given, so {len(dev):,} training sentences are set aside as one.")
+    tests = {corpus.path.name: read_corpus(corpus, data) for corpus in data.test}
+    held_out = HeldOut(chain(dev, *tests.values()))
+    gold = read_training(data, held_out)
+    sentences = [sentence for share in gold for sentence in share.sentences]
+    model = _new_model(recipe, sentences, read_lexicon(data.lexicon) if data.lexicon else {})
+
+    checkpoint = output / CHECKPOINT
+    checkpoint.mkdir(parents=True, exist_ok=True)
+    maker = ExampleMaker(model.vocabulary, model.subworder)
+    pools = [_pool(share, maker) for share in gold]
+    pools += [_pool(share, maker) for share in distilled(recipe, held_out, checkpoint / "distilled")]
+    _claim(checkpoint, recipe, pools)
+    Trainer(model, recipe, pools, dev, checkpoint).run()
+
+    say("Exporting.")
+    best = TorchModel.from_folder(ModelFolder(checkpoint))
+    best.manifest.credits, best.manifest.recipe = model.manifest.credits, model.manifest.recipe
+    export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
+    _calibrate_and_score(output, dev, tests)
+    return output
+
+
+def _checked_output(recipe: Recipe) -> Path:
+    if not recipe.data.train:
+        raise InputError("nothing to train on: give --train FILE, or data.train in a recipe")
+    if (output := recipe.output) is None:
+        raise InputError("nowhere to put the model: give --output FOLDER, or output in a recipe")
+    if output.is_file() or (output.exists() and any(output.iterdir()) and not (output / CHECKPOINT).is_dir()):
+        raise InputError("already has other things in it; choose another --output", output)
+    return output
+
+
+def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) -> TorchModel:
+    torch.manual_seed(recipe.seed)
+    options = dataclasses.asdict(recipe.network)
+    encoder, start_from, n_layers = (options.pop(key) for key in ("encoder", "start_from", "encoder_layers"))
+    n_known = 0
+    if start_from:
+        folder = ModelFolder(start_from)
+        base = folder.vocabulary()
+        folder.manifest.network["dropout"] = recipe.network.dropout
+        model, n_known = (TorchModel.from_folder(folder, build_vocabulary(sentences, lexicon, base)), len(base.senses))
+    else:
+        model = TorchModel.from_encoder(encoder, build_vocabulary(sentences, lexicon), "und", options)
+    if n_layers:
+        model.keep_layers(n_layers)
+    model.network.senses.features[n_known:] = torch.from_numpy(
+        sense_features(model.vocabulary.senses[n_known:], lexicon)
+    )
+    model.manifest = dataclasses.replace(
+        model.manifest,
+        language=recipe.language or model.manifest.language,
+        credits=list(dict.fromkeys(model.manifest.credits + recipe.credits)),
+        recipe=recipe.to_dict(),
+        scores={},
+        calibration=[1.0, 0.0],
+    )
+    return model
+
+
+def _pool(share: Share, maker: ExampleMaker) -> Pool:
+    return Pool([example for sentence in share.sentences for example in maker.examples(sentence)], share.rate)
+
+
+def _claim(checkpoint: Path, recipe: Recipe, pools: Sequence[Pool]) -> None:
+    """Refuse to resume from a checkpoint that another recipe or other data made."""
+    training = dataclasses.replace(recipe.training, threads=None, device="auto", checkpoint_minutes=0)
+    settings = dataclasses.replace(recipe, training=training).to_dict()
+    digest = hashlib.sha256(repr([settings[key] for key in ("seed", "network", "training", "loss")]).encode())
+    for pool in pools:
+        digest.update(repr(pool.rate).encode())
+        for example in pool.examples:
+            digest.update(" ".join(example.texts).encode() + example.targets.tobytes())
+            digest.update(b"".join(frame.tags.tobytes() + str(frame.sense).encode() for frame in example.frames))
+    path = checkpoint / _FINGERPRINT
+    is_used = (checkpoint / STATE).exists() or (checkpoint / MANIFEST).exists()
+    if is_used and path.exists() and path.read_text() != digest.hexdigest():
+        raise InputError(
+            "holds a run of another recipe or other data; delete it, or choose another --output", checkpoint.parent
+        )
+    write_text(path, digest.hexdigest())
+
+
+def _sample(sentences: Sequence[Sentence], seed: int) -> list[Document]:
+    """For the int8 scales. Only words and predicates matter, so no text is needed."""
+    rng = random.Random(seed)
+    groups = ([s for s in sentences if s.frames and not s.partial], [s for s in sentences if s.partial or not s.frames])
+    chosen = [s for group in groups for s in rng.sample(group, min(len(group), _N_CALIBRATION_SENTENCES // 2))]
+    return [Document("", chosen)]
+
+
+def _calibrate_and_score(output: Path, dev: list[Document], tests: dict[str, list[Document]]) -> None:
+    labeler = Labeler(output)
+    manifest, annotator = labeler.manifest, labeler.annotator
+    manifest.calibration = annotator.calibration = fit_calibration(measure(annotator, dev, given=True).scored)
+    for name, documents in {"dev": dev, **tests}.items():
+        for predicates in ("given", "found"):
+            tally = measure(annotator, documents, given=predicates == "given")
+            figures = report(tally)
+            kept = {"f1": figures["micro"]["f1"], **{key: figures[key] for key in ("senses", "uas", "las")}}
+            manifest.scores.setdefault(name, {})[predicates] = {
+                k: round(v, 2) for k, v in kept.items() if v is not None
+            }
+            say(f"{name}, predicates {predicates}: {summary_of(tally)}")
+    write_folder(output, manifest, {})

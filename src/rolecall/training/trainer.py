@@ -1,0 +1,157 @@
+"""The one training loop. It asks a network only for `losses(batch)` and an annotator."""
+
+import json
+import random
+import re
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+
+from rolecall.document import Document
+from rolecall.errors import InputError
+from rolecall.formats.files import replacing
+from rolecall.labeler.measure import measure
+from rolecall.networks.backend import mixed_precision
+from rolecall.networks.model import TorchModel
+from rolecall.progress import Progress, say
+from rolecall.scoring.tally import Tally
+from rolecall.training.examples import Example, ExampleMaker
+from rolecall.training.recipe import Recipe, Training
+from rolecall.training.schedule import Pool, epoch_batches, rate_factor
+
+STATE = "state.safetensors"
+
+
+class Trainer:
+    """Trains `model`, keeping its best weights on `dev` as a model folder at `path`, beside the state."""
+
+    def __init__(
+        self, model: TorchModel, recipe: Recipe, pools: Sequence[Pool], dev: Sequence[Document], path: Path
+    ) -> None:
+        self.model, self.recipe, self.dev, self.path = model, recipe, dev, path
+        self.device = _device(recipe.training.device)
+        self.network = model.network.to(self.device)
+        self.maker = ExampleMaker(model.vocabulary, model.subworder)
+        options = recipe.training
+        self.epochs = [
+            epoch_batches(pools, epoch, recipe.seed, options.batch_subwords) for epoch in range(options.epochs)
+        ]
+        self.optimizer = torch.optim.AdamW(_parameter_groups(self.network, options), betas=(0.9, 0.98), fused=True)
+        self.step, self.best = 0, -1.0
+
+    def run(self) -> None:
+        if (self.path / STATE).exists():
+            self._restore()
+            say(f"Resuming at step {self.step}.")
+        n_steps, first, saved_at = sum(map(len, self.epochs)), 0, time.monotonic()
+        for number, epoch in enumerate(self.epochs, 1):
+            todo, first = epoch[self.step - first :], first + len(epoch)
+            if not todo:
+                continue
+            title, started, losses = f"Epoch {number}/{len(self.epochs)}", time.monotonic(), []
+            with Progress(title, "steps", total=len(todo)) as progress:
+                for examples in todo:
+                    if time.monotonic() - saved_at > 60 * self.recipe.training.checkpoint_minutes:
+                        self._save()
+                        saved_at = time.monotonic()
+                    losses.append(self._train_step(examples, n_steps))
+                    progress.advance()
+            summary = self._check()
+            self._save()
+            saved_at = time.monotonic()
+            say(f"{title}: loss {sum(losses) / len(losses):.3f}; dev {summary}; {saved_at - started:.0f} s")
+
+    def _train_step(self, examples: Sequence[Example], n_steps: int) -> float:
+        options = self.recipe.training
+        # Seeded by step, so that a resumed run draws what an unbroken one would have.
+        rng = random.Random(f"{self.recipe.seed} step {self.step}")
+        torch.manual_seed(rng.getrandbits(63))
+        arrays = self.maker.batch(
+            examples,
+            rng,
+            mask=self.model.manifest.mask_subword,
+            mask_rate=options.mask_rate,
+            recase_rate=options.recase_rate,
+        )
+        batch = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+        self.network.train()
+        with mixed_precision(self.device):
+            losses = self.network.losses(batch)
+        # Not by the batch's own size: a word weighs the same in every batch.
+        loss = (
+            torch.stack([getattr(self.recipe.loss, name) * part for name, part in losses.items()]).sum()
+            / options.batch_subwords
+        )
+        if not loss.isfinite():
+            raise InputError(f"the loss is not finite at step {self.step}; lower the learning rates")
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, options.warmup)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        self.step += 1
+        return loss.item()
+
+    def _check(self) -> str:
+        """Score the model on dev, and keep it if it is the best so far."""
+        with mixed_precision(self.device):
+            tally = measure(self.model.annotator(), self.dev, given=True)
+        score = tally.arguments.f1 + ((tally.accuracy("las") or 0) + (tally.accuracy("senses") or 0)) / 4
+        if is_best := score >= self.best:
+            self.best = score
+            self.model.save(self.path)
+        return summary_of(tally) + (" (best)" if is_best else "")
+
+    def _save(self) -> None:
+        tensors = {f"network/{name}": tensor for name, tensor in self.network.state_dict().items()}
+        for index, state in self.optimizer.state_dict()["state"].items():
+            tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
+        with replacing(self.path / STATE) as temporary:
+            contiguous = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
+            safetensors.torch.save_file(contiguous, temporary, {"place": json.dumps([self.step, self.best])})
+
+    def _restore(self) -> None:
+        parts: dict[str, dict[str, torch.Tensor]] = defaultdict(dict)
+        with safetensors.safe_open(self.path / STATE, "pt") as file:
+            self.step, self.best = json.loads(file.metadata()["place"])
+            for key in file.keys():  # noqa: SIM118
+                owner, _, name = key.partition("/")
+                parts[owner][name] = file.get_tensor(key).clone()
+        self.network.load_state_dict(parts.pop("network"))
+        state = {int(index): tensors for index, tensors in parts.items()}
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+
+
+def summary_of(tally: Tally) -> str:
+    figures = {"F1": tally.arguments.f1, "senses": tally.accuracy("senses"), "LAS": tally.accuracy("las")}
+    return ", ".join(f"{name} {value:.2f}" for name, value in figures.items() if value is not None)
+
+
+def _device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError("training.device is cuda, but PyTorch finds no CUDA device")
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def _parameter_groups(network: torch.nn.Module, options: Training) -> list[dict[str, Any]]:
+    """Heads learn at their own rate, and encoder layers more slowly the lower they are."""
+    parameters = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
+    depths = {
+        name: int(match[1]) + 1 if (match := re.search(r"\.(\d+)\.", name)) else 0
+        for name in parameters
+        if ".transformer." in name
+    }
+    top = max(depths.values(), default=0)
+    groups = defaultdict(list)
+    for name, parameter in parameters.items():
+        peak = (
+            options.encoder_rate * options.layer_decay ** (top - depths[name]) if name in depths else options.head_rate
+        )
+        groups[peak, options.weight_decay if parameter.ndim > 1 else 0.0].append(parameter)
+    return [{"params": group, "peak": peak, "weight_decay": decay} for (peak, decay), group in groups.items()]

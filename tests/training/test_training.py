@@ -1,0 +1,165 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from samples import assert_well_formed, build, spans, toy_corpus
+
+import rolecall
+from rolecall import InputError
+from rolecall.labeler.folder import ModelFolder
+from rolecall.labeler.runtime import OnnxBackend
+from rolecall.networks.backend import TorchBackend
+from rolecall.networks.model import TorchModel
+from rolecall.training.trainer import Trainer
+
+WORDS = ["Ana", "painted", "the", "door", "today"]
+
+
+def scores(folder):
+    return ModelFolder(folder).manifest.scores["test.jsonl"]
+
+
+def weights(folder):
+    return (folder / "checkpoint/weights.safetensors").read_bytes()
+
+
+def test_a_toy_grammar_is_learned_in_every_layer(trained):
+    assert scores(trained)["found"] == {"f1": 100, "senses": 100, "uas": 100, "las": 100}
+    document = rolecall.load(trained)(" ".join(WORDS))
+    assert_well_formed(document)
+    assert document.sentences[0].words[1] == rolecall.Word("painted", 4, 11, "paint", "VERB", None, "root", "ROOT+L_R")
+    assert spans(rolecall.load(trained / "checkpoint")(words=WORDS)) == spans(document)
+
+
+def test_a_model_names_no_path_of_its_makers(trained, toy):
+    for file in filter(Path.is_file, trained.iterdir()):
+        for path in (Path(toy["data.train"]).parent.parent, Path(rolecall.__file__).parent):
+            assert str(path).encode() not in file.read_bytes()
+
+
+def outputs(backend, subworder):
+    """Of sizes other than those that the export traced."""
+    sentences = [WORDS * 2, WORDS[:1], WORDS]
+    arrays = subworder.batch([list(map(subworder.encode, words)) for words in sentences])
+    arrays |= {
+        name: np.array(value)
+        for name, value in {
+            "lengths": [10, 1, 5],
+            "rows": [0, 2],
+            "predicates": [6, 1],
+            "candidates": [[1, 2], [3, -1]],
+        }.items()
+    }
+    arrays |= backend.run("words", arrays)
+    return arrays["states"][2, :5], backend.run("roles", arrays)["tags"][1, :5]
+
+
+def export_error(folder):
+    model = TorchModel.from_folder(ModelFolder(folder / "checkpoint"))
+    wanted, found = (
+        outputs(b, model.subworder) for b in (TorchBackend(model.network), OnnxBackend(ModelFolder(folder)))
+    )
+    return max(np.linalg.norm(a - b) / np.linalg.norm(a) for a, b in zip(wanted, found, strict=True))
+
+
+def test_the_int8_export_is_close_to_pytorch(trained):
+    assert 0 < export_error(trained) < 0.05
+    assert b"DynamicQuantizeLinear" not in (trained / "words.onnx").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [
+        ("roberta", {}),
+        ("distilbert", {"hidden_dim": 128}),
+        ("electra", {"embedding_size": 32}),
+        ("deberta-v2", {"relative_attention": True}),
+        ("modernbert", {"local_attention": 4}),
+    ],
+)
+def test_other_encoders_export_exactly_and_in_int8(train, make_encoder, architecture, options, tmp_path):
+    settings = {"network.encoder": make_encoder(architecture, **options), "training.epochs": 1, "output": str(tmp_path)}
+    assert export_error(train(settings | {"quantize": False})) < 1e-4
+    assert export_error(train(settings)) < 0.1
+
+
+def test_an_exported_model_gives_its_weights_back(trained):
+    before, after = (
+        TorchModel.from_folder(ModelFolder(f)).network.state_dict() for f in (trained / "checkpoint", trained)
+    )
+    for name, tensor in before.items():
+        assert (after[name] - tensor).float().norm() <= 0.03 * tensor.float().norm(), name
+
+
+def test_a_killed_run_resumes_to_the_very_weights_of_an_unbroken_one(train, trained, tmp_path, monkeypatch, capsys):
+    step = Trainer._train_step
+
+    def killed(self, *arguments):
+        if self.step == 21:
+            raise KeyboardInterrupt
+        return step(self, *arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "_train_step", killed)
+        train({"output": str(tmp_path), "training.checkpoint_minutes": 0})
+    assert weights(train({"output": str(tmp_path)})) == weights(trained)
+    assert "Resuming at step 21" in capsys.readouterr().err
+    with pytest.raises(InputError, match="another recipe or other data"):
+        train({"output": str(tmp_path), "seed": 2})
+    assert weights(train({"seed": 2})) != weights(trained)
+
+
+def test_sentences_of_dev_and_test_are_dropped_from_training(train, tmp_path, capsys):
+    leaked = build("Zed zapped it", ([1], "zap.01", ("LEAK", 0, 1)))
+    rolecall.write([*toy_corpus(20, 7), leaked], tmp_path / "train.jsonl")
+    rolecall.write([build("ZED zapped it !")], tmp_path / "test.jsonl")
+    folder = train({f"data.{name}": str(tmp_path / f"{name}.jsonl") for name in ("train", "test")})
+    assert "LEAK" not in ModelFolder(folder).vocabulary().roles
+    assert "of 21 sentences, which are also in dev or test" in capsys.readouterr().err
+
+
+def test_spans_without_trees_or_senses(train, toy, tmp_path):
+    rolecall.write(toy_corpus(300, 1), tmp_path / "a.conll2005")
+    document = rolecall.load(train({"data.train": str(tmp_path / "a.conll2005")}))(words=WORDS)
+    assert spans(document) == [(1, [1], [("ARG0", 0, 1), ("ARG1", 2, 4), ("ARGM-TMP", 4, 5)])]
+    assert document.sentences[0].words[0] == rolecall.Word("Ana", 0, 3)
+    assert (document.sentences[0].frames[0].lemma, document.sentences[0].frames[0].sense) == ("paint", None)
+
+    rolecall.write(toy_corpus(300, 4), tmp_path / "trees.conllu", "ud")
+    both = train({"data.train": str(tmp_path / "a.conll2005"), "data.treebank": str(tmp_path / "trees.conllu")})
+    assert scores(both)["found"]["las"] > 95 < scores(both)["found"]["f1"]
+
+
+def test_heads_in_one_command_without_a_dev_set(run, toy):
+    rolecall.write(toy_corpus(300, 1), "corpus.txt", "conll2009")
+    settings = [f"--set={key}={value}" for key, value in toy.items() if not key.startswith("data")]
+    status, _, err = run("train", "--train", "corpus.txt", "--output", "model", *settings)
+    assert (status, "set aside" in err) == (0, True)
+    document = rolecall.load("model")(words=WORDS)
+    assert spans(document) == [(1, [1], [("ARG0", 0, 1), ("ARG1", 3, 4), ("ARGM-TMP", 4, 5)])]
+    assert json.loads(run("evaluate", "corpus.txt", "-m", "model", "--json")[1])["systems"]["model"]["unit"] == "heads"
+
+
+def test_fine_tuning_learns_new_roles_with_fewer_layers(train, trained, tmp_path):
+    for name, size in [("train", 200), ("dev", 20)]:
+        rolecall.write(toy_corpus(size, size, ("Doer", "ARG1", "When")), tmp_path / f"{name}.jsonl")
+    settings = {f"data.{name}": str(tmp_path / f"{name}.jsonl") for name in ("train", "dev")}
+    labeler = rolecall.load(train(settings | {"network.start_from": str(trained), "network.encoder_layers": 1}))
+    assert [a.role for a in labeler(words=WORDS).sentences[0].frames[0].arguments] == ["Doer", "ARG1", "When"]
+    assert labeler.manifest.encoder["num_hidden_layers"] == 1
+
+
+def test_a_student_learns_from_its_teacher_what_gold_does_not_show(train, trained, tmp_path):
+    corpus = toy_corpus(400, 5)
+    rolecall.write([d for d in corpus[:40] if "was" not in d.text], tmp_path / "active.jsonl")
+    (tmp_path / "text.txt").write_text("\n".join(document.text for document in corpus[40:]))
+    gold = {"data.train": str(tmp_path / "active.jsonl")}
+    text = {"distill.teacher": str(trained), "distill.text": {"path": str(tmp_path / "text.txt"), "format": "lines"}}
+    assert scores(train(gold))["given"]["f1"] < 80 < 95 < scores(train(gold | text))["given"]["f1"]
+
+
+def test_a_folder_with_other_files_is_not_written_into(train, tmp_path):
+    (tmp_path / "thesis.txt").write_text("mine")
+    with pytest.raises(InputError, match="already has other things"):
+        train({"output": str(tmp_path)})
