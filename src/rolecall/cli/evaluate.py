@@ -1,0 +1,122 @@
+"""Score models or systems' files on a gold corpus, and compare them."""
+
+import argparse
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import rolecall
+from rolecall.cli.label import input_files
+from rolecall.cli.options import add_input, add_threads
+from rolecall.cli.output import check_output
+from rolecall.document import Document, sentences_of
+from rolecall.errors import InputError, needs_extra
+from rolecall.formats.files import STDIN, write_text
+from rolecall.formats.registry import CORPUS_READERS
+from rolecall.progress import Progress, say
+
+if TYPE_CHECKING:
+    from rolecall.scoring.tally import Tally
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("gold", nargs="+", metavar="GOLD", help="annotated files or folders")
+    parser.add_argument(
+        "-m",
+        "--model",
+        "--system",
+        dest="systems",
+        nargs="+",
+        action="extend",
+        metavar="SYSTEM",
+        help="a model, or a file that a system labelled; several are seeds of one system (default: en)",
+    )
+    parser.add_argument(
+        "--against",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="SYSTEM",
+        help="a baseline to compare with, or its seeds",
+    )
+    parser.add_argument(
+        "--predicates",
+        choices=("given", "found"),
+        default="given",
+        help="whether a model gets the gold predicates (default: given)",
+    )
+    parser.add_argument(
+        "--heads", action="store_true", help="match arguments by head, even where both sides have spans"
+    )
+    parser.add_argument(
+        "--raw-text",
+        action="store_true",
+        help="also score a model's words and sentences, on a CoNLL-U file's paragraphs",
+    )
+    parser.add_argument(
+        "--json",
+        nargs="?",
+        const=STDIN,
+        metavar="PATH",
+        help="write the report as JSON, to PATH or in place of the tables",
+    )
+    parser.add_argument("--plots", type=Path, metavar="FOLDER", help="draw the breakdowns there")
+    add_input(parser, CORPUS_READERS)
+    add_threads(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from rolecall.cli.report import print_results
+    from rolecall.scoring.comparison import compare
+
+    systems = options.systems or ["en"]
+    files = input_files(options.gold, options.input_format, corpus=True)
+    check_output(
+        options.json, [*files, options.words, *(name for name in systems + options.against if Path(name).is_file())]
+    )
+    if options.plots:
+        with needs_extra("plots", "--plots"):
+            from rolecall.scoring.plots import draw
+    gold = [
+        document
+        for file in files
+        for document in rolecall.read(file, options.input_format, encoding=options.encoding, words=options.words)
+    ]
+    if not sentences_of(gold):
+        raise InputError("has no sentences", options.gold[0])
+    runs = {name: _evaluate(name, gold, options) for name in dict.fromkeys(systems + options.against)}
+    results: dict[str, Any] = {"systems": {name: figures for name, (_, figures) in runs.items()}}
+    results |= compare([runs[name][0] for name in systems], [runs[name][0] for name in options.against])
+    text = json.dumps(results, ensure_ascii=False, indent=1)
+    if options.json == STDIN:
+        print(text)
+    else:
+        print_results(results)
+        if options.json:
+            write_text(Path(options.json), text + "\n")
+    if options.plots:
+        say(f"Drew {', '.join(map(str, draw(results['systems'], options.plots)))}")
+
+
+def _evaluate(name: str, gold: Sequence[Document], options: argparse.Namespace) -> tuple["Tally", dict[str, Any]]:
+    from rolecall.labeler.folder import MANIFEST, bundled_models
+    from rolecall.scoring.report import aligned, report
+    from rolecall.scoring.segmentation import score_segmentation
+    from rolecall.scoring.tally import Tally
+
+    more: dict[str, Any] = {}
+    if name not in bundled_models() and Path(name).exists() and not (Path(name) / MANIFEST).exists():
+        system = list(rolecall.read(name, encoding=options.encoding))
+    else:
+        labeler = rolecall.load(name, threads=options.threads)
+        with Progress(name, "words", total=sum(len(sentence.words) for sentence in sentences_of(gold))) as progress:
+            system = list(
+                labeler.pipe(gold, keep_predicates=options.predicates == "given", on_progress=progress.advance)
+            )
+        more["predicates_were"] = options.predicates
+        if options.raw_text:
+            counts = score_segmentation(gold, labeler.manifest.language)
+            more["raw_text"] = {unit: found.to_dict() for unit, found in counts.items()}
+    tally = Tally.of(aligned(gold, system), heads=options.heads)
+    return tally, more | report(tally)

@@ -1,0 +1,67 @@
+"""Label text, files or stdin."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+import rolecall
+from rolecall.cli.options import add_input, add_output, add_threads
+from rolecall.cli.output import check_output, emit
+from rolecall.errors import InputError
+from rolecall.formats.files import STDIN, Source
+from rolecall.formats.registry import CORPUS_READERS, TEXT_FORMATS, files_of, read_inputs
+from rolecall.progress import Progress, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="files, folders, or - for stdin")
+    parser.add_argument("-t", "--text", action="append", default=[], help="a text to label")
+    parser.add_argument("-m", "--model", default="en", help="en, or a model folder (default: en)")
+    add_input(parser, [*TEXT_FORMATS, *CORPUS_READERS])
+    parser.add_argument(
+        "--lines", dest="input_format", action="store_const", const="lines", help="each line is a text of its own"
+    )
+    parser.add_argument("--column", metavar="NAME", help="the column of a CSV or TSV file that has the text")
+    parser.add_argument(
+        "--predicates",
+        choices=("found", "given"),
+        default="found",
+        help="given keeps a corpus file's own predicates (default: found)",
+    )
+    add_output(parser, "pretty")
+    add_threads(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    if not options.files and not options.text and sys.stdin.isatty():
+        raise InputError('nothing to label: give files, --text "...", or - to type')
+    paths = options.files or ([] if options.text else [STDIN])
+    files = input_files(paths, options.input_format, corpus=False)
+    check_output(options.output, [*files, options.words])
+    labeler = rolecall.load(options.model, threads=options.threads)
+    records = (
+        read_inputs(file, options.input_format, encoding=options.encoding, column=options.column, words=options.words)
+        for file in files
+    )
+    typing = {"buffer_words": 0} if STDIN in files and sys.stdin.isatty() else {}
+    # Output on the terminal is its own sign of progress, and a bar would garble it.
+    with Progress("Labelling", "words", enabled=bool(options.output) or not sys.stdout.isatty()) as progress:
+        given = options.predicates == "given"
+        emit(
+            labeler.pipe(chain(options.text, *records), keep_predicates=given, on_progress=progress.advance, **typing),
+            options,
+        )
+
+
+def input_files(paths: Iterable[str], format: str | None, *, corpus: bool) -> list[Source]:
+    """Folders opened out. A missing file is an error now, rather than after the others are done."""
+    files: list[Source] = []
+    for path in paths:
+        if path != STDIN and not Path(path).exists():
+            raise InputError(
+                "no such file" + ("; to label a text itself, use --text" if " " in path and not corpus else ""), path
+            )
+        files += files_of(path, format, corpus=corpus, on_skip=say)
+    return files

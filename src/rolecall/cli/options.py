@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+import argparse
+from collections.abc import Iterable
+
+from rolecall.formats.kinds import KINDS
+from rolecall.formats.registry import WRITERS
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the input files (default: utf-8)")
+
+
+def add_input(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
+    names = list(formats)
+    parser.add_argument(
+        "--input-format",
+        type=str.lower,
+        choices=names,
+        metavar="F",
+        help=f"{', '.join(names)} (default: by each file's name or first line)",
+    )
+    parser.add_argument(
+        "--words", metavar="FILE", help="the words of a CoNLL-2005 props file, or the treebank of a UP 2.0 file"
+    )
+    add_encoding(parser)
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all, up to 8)")
+
+
+def add_output(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "-f",
+        "--format",
+        type=str.lower,
+        choices=list(WRITERS),
+        metavar="F",
+        help=f"{', '.join(WRITERS)} (default: by the name of --output, or else {default})",
+    )
+    parser.add_argument("-o", "--output", metavar="PATH", help="a file to write (default: stdout)")
+    parser.add_argument(
+        "--min-score",
+        type=_score,
+        default=0,
+        metavar="S",
+        help="leave out frames and arguments that score less, from 0 to 1",
+    )
+    parser.add_argument(
+        "--kinds", type=_kinds, default=(), metavar="K,K", help=f"keep only these predicates: {', '.join(KINDS)}"
+    )
+    parser.set_defaults(default_format=default)
+
+
+def _score(value: str) -> float:
+    try:
+        if 0 <= float(value) <= 1:
+            return float(value)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"{value!r} is not a number from 0 to 1")
+
+
+def _kinds(value: str) -> list[str]:
+    kinds = value.lower().replace(",", " ").split()
+    if not kinds or not set(kinds) <= set(KINDS):
+        raise argparse.ArgumentTypeError(f"{value!r} is not a list of {', '.join(KINDS)}")
+    return kinds
