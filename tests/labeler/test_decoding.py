@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from samples import assert_tree
 
 from rolecall import Word
-from rolecall.labeler.spans import best_tags, constrain, spans_of
+from rolecall.labeler.spans import Spans, best_tags, constrain, prune, spans_of
 from rolecall.labeler.trees import best_trees, join_trees
 from rolecall.labeler.windows import MARGIN, WINDOW, batches, windows
 from rolecall.text.subwords import MAX_SUBWORDS, Encoded
@@ -52,6 +52,12 @@ def test_a_span_is_as_sure_as_its_weakest_decision():
     probabilities = np.array([[[0.1, 0.9, 0], [0.2, 0, 0.8], [0.7, 0, 0.3]], [[1, 0, 0], [1, 0, 0], [0.4, 0.6, 0]]])
     spans = spans_of(best_tags(probabilities), probabilities)
     assert pytest.approx(np.array([[0, 0, 0, 2, 0.7], [1, 0, 2, 3, 0.6]])) == np.array(spans).T
+
+
+def test_pruning_keeps_the_surest_of_a_unique_role_and_the_predicate():
+    rows, roles = np.array([0, 0, 0, 0, 0, 0, 1]), np.array([1, 0, 1, 2, 2, 2, 1])
+    spans = Spans(rows, roles, np.arange(7), np.arange(7) + 1, np.array([0.6, 0.1, 0.9, 0.5, 0.7, 0.3, 0.5]))
+    assert prune(spans, np.array([False, True, False]), 0.4).starts.tolist() == [1, 2, 3, 4, 6]
 
 
 @given(seeds, st.integers(1, 4))

@@ -51,6 +51,11 @@ def test_a_particle_belongs_to_its_predicate(labeler):
     assert labeler("She picked the box up.").sentences[0].frames[0].words == [1, 4]
 
 
+def test_irregular_verbs(labeler):
+    document = labeler("Bo won. Li swam. The lake froze. Jo hid the key.")
+    assert [sentence.frames[0].lemma for sentence in document.sentences] == ["win", "swim", "freeze", "hide"]
+
+
 def holds(case, document):
     frames = [(sentence.words[f.predicate].text, f) for sentence in document.sentences for f in sentence.frames]
     wanted = case.get("frame")

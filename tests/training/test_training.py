@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from samples import assert_well_formed, build, spans, toy_corpus
 
 import rolecall
@@ -11,6 +12,7 @@ from rolecall.labeler.folder import ModelFolder
 from rolecall.labeler.runtime import OnnxBackend
 from rolecall.networks.backend import TorchBackend
 from rolecall.networks.model import TorchModel
+from rolecall.networks.per_predicate import with_predicate
 from rolecall.training.trainer import Trainer
 
 WORDS = ["Ana", "painted", "the", "door", "today"]
@@ -157,6 +159,30 @@ def test_a_student_learns_from_its_teacher_what_gold_does_not_show(train, traine
     gold = {"data.train": str(tmp_path / "active.jsonl")}
     text = {"distill.teacher": str(trained), "distill.text": {"path": str(tmp_path / "text.txt"), "format": "lines"}}
     assert scores(train(gold))["given"]["f1"] < 80 < 95 < scores(train(gold | text))["given"]["f1"]
+
+
+def test_the_per_predicate_network_labels_given_predicates(train):
+    folder = train({"network.kind": "per-predicate"})
+    assert scores(folder) == {"given": {"f1": 100}}
+    labeler = rolecall.load(folder)
+    assert spans(labeler(words=WORDS, predicates=[1])) == [
+        (1, [1], [("ARG0", 0, 1), ("ARG1", 2, 4), ("ARGM-TMP", 4, 5)])
+    ]
+    with pytest.raises(rolecall.ModelError, match="does not find predicates"):
+        labeler(words=WORDS)
+
+
+def test_the_predicate_is_repeated_after_its_sentence():
+    subwords = torch.tensor([[2, 7, 8, 9, 3], [2, 7, 3, 0, 0]])
+    is_predicate = torch.tensor([[0, 0, 1, 1, 0], [0, 1, 0, 0, 0]]).bool()
+    inputs, segments, mask = with_predicate(subwords, torch.tensor([5, 3]), is_predicate)
+    assert (inputs * mask).tolist() == [[2, 7, 8, 9, 3, 8, 9, 3], [2, 7, 3, 7, 3, 0, 0, 0]]
+    assert (segments * mask).tolist() == [[0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 0, 0, 0]]
+
+
+def test_a_task_without_weight_is_left_out_of_the_model(train):
+    (word, *_) = rolecall.load(train({"loss.arcs": 0, "loss.supertags": 0}))(words=WORDS).sentences[0].words
+    assert (word.upos, word.head, word.relation, word.supertag) == ("PROPN", None, None, None)
 
 
 def test_a_folder_with_other_files_is_not_written_into(train, tmp_path):

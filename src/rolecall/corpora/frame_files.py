@@ -25,7 +25,7 @@ _BY_VERBNET = {
         "recipient": "recipient beneficiary",
         "instrument": "instrument",
         "source": "source initial_location initial_state material",
-        "goal": "destination goal",
+        "goal": "destination goal product",
         "attribute": "attribute predicate",
         "extent": "extent value",
         "place": "location",
@@ -102,27 +102,32 @@ def _roleset(element: Element) -> tuple[Roleset, dict[str, str]]:
 
 
 def _thematic(label: str, tag: str, role: Element) -> str:
-    """VerbNet's role where there is one, or else the function tag's. Both have errors that ARG0 shows up."""
-    gloss = role.get("descr", "").lower()
-    linked = [(link.get("resource"), (link.text or "").strip().lower()) for link in role.iter("rolelink")]
-    names = Counter(name for resource, name in linked if resource == "VerbNet")
-    thematic = next((_BY_VERBNET[name] for name, _ in names.most_common() if name in _BY_VERBNET), None)
+    """The commonest of its VerbNet roles, or else its function tag's. Both have errors that its number shows up."""
+    gloss, links = role.get("descr", "").lower(), list(role.iter("rolelink"))
+    names = Counter(_verbnet_role(label, link) for link in links if link.get("resource") == "VerbNet")
+    name = next((name for name, _ in names.most_common() if name in _BY_VERBNET), "")
+    thematic = _BY_VERBNET.get(name)
     if label == "ARG0":
-        if thematic == "experiencer":
-            return thematic
-        return "cause" if "stimulus" in names or (tag == "CAU" and thematic != "agent") else "agent"
+        if name == "stimulus" or (tag == "CAU" and not thematic):
+            return "cause"
+        return "experiencer" if thematic == "experiencer" else "agent"
+    if label == "ARG1" and (name == "product" or (thematic or _BY_TAG.get(tag)) == "agent"):
+        return "patient"
     # Where VerbNet has a bare destination, FrameNet or the gloss tells a person from a place.
-    if (
-        thematic in ("goal", None)
-        and tag == "GOL"
-        and _RECIPIENT.search(" ".join([gloss, *(name for _, name in linked)]))
-    ):
+    hints = " ".join([gloss, *(link.text or "" for link in links)]).lower()
+    if thematic in ("goal", None) and tag == "GOL" and _RECIPIENT.search(hints):
         return "recipient"
     if thematic is None and gloss.startswith("instrument"):
         return "instrument"
-    if label == "ARG1" and (thematic or _BY_TAG.get(tag)) == "agent":
-        return "patient"
     return thematic or _BY_TAG.get(tag, "other")
+
+
+def _verbnet_role(label: str, link: Element) -> str:
+    """Only verbs like "amuse" have their stimulus first; elsewhere such a link has the two the wrong way round."""
+    name = (link.text or "").strip().lower()
+    if link.get("class", "").startswith(("amuse", "appeal", "stimulus_subject")):
+        return name
+    return {("ARG0", "stimulus"): "experiencer", ("ARG1", "experiencer"): "stimulus"}.get((label, name), name)
 
 
 def _example(example: Element, roleset: Element) -> Document | None:

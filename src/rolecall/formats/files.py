@@ -54,13 +54,15 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Lines:
                 if not line.isascii():
                     line.encode()
                 if "\0" in line:
-                    raise UnicodeError
+                    raise InputError(
+                        "a NUL byte: this is not text, or needs --encoding utf-16", name_of(source), number
+                    )
                 yield number, line
     except UnicodeError as error:
         raise InputError(
             f"this is not {encoding} text; name its encoding with --encoding (such as cp1252 or utf-16)",
             name_of(source),
-            number + (isinstance(error, UnicodeDecodeError) or not number),
+            number + (not isinstance(error, UnicodeEncodeError)),
         ) from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(getattr(error, "strerror", None) or str(error), name_of(source)) from None

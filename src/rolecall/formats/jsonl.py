@@ -21,7 +21,9 @@ def _objects(lines: Lines, source: str) -> Iterator[tuple[int, Mapping[str, Any]
             raise InputError("a string has half of a surrogate pair, which is not text", source, number) from None
         except (ValueError, RecursionError) as error:
             reason = f"{error.msg} at column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
-            raise InputError(f"not a line of JSON ({reason}): {line.strip()[:40]!r}", source, number) from None
+            raise InputError(
+                f"not a line of JSON, with one whole record ({reason}): {line.strip()[:40]!r}", source, number
+            ) from None
         if not isinstance(record, dict):
             raise InputError(f'expected an object such as {{"text": "..."}}, not {line.strip()[:40]}', source, number)
         yield number, record

@@ -1,14 +1,17 @@
 """Runs a network over sentences of known words, and writes its decisions into them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from itertools import chain
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from rolecall.document import Argument, Document, Frame, Sentence, Word
-from rolecall.labeler.spans import best_tags, constrain, spans_of
+from rolecall.errors import ModelError
+from rolecall.labeler.folder import Manifest
+from rolecall.labeler.spans import best_tags, constrain, prune, spans_of
 from rolecall.labeler.trees import best_trees, join_trees
 from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import Window, batches, windows
@@ -63,19 +66,23 @@ def _spelling(columns: dict[str, str] | None) -> dict[str, str] | None:
     return columns and {name: cell for name, cell in columns.items() if name in ("penn", "form", "misc")}
 
 
+class Predicate(NamedTuple):
+    """A predicate within a batch, with its frame and the senses that it may have."""
+
+    row: int
+    position: int
+    frame: Frame
+    candidates: list[int]
+
+
 class Annotator:
-    def __init__(
-        self, backend: Backend, subworder: Subworder, vocabulary: Vocabulary, calibration: Sequence[float] = (1.0, 0.0)
-    ) -> None:
-        self.backend = backend
-        self.subworder = subworder
-        self.vocabulary = vocabulary
-        #: Slope and bias that turn the log-odds of a span's confidence into those of being right.
-        self.calibration = calibration
-        own_roles = [0, *map(vocabulary.roles.index, vocabulary.own_roles)]
-        self._own_tags = 2 * np.array(own_roles) + 1
+    def __init__(self, backend: Backend, subworder: Subworder, vocabulary: Vocabulary, manifest: Manifest) -> None:
+        self.backend, self.subworder, self.vocabulary, self.manifest = backend, subworder, vocabulary, manifest
+        self._own_tags = 2 * np.array([0, *map(vocabulary.roles.index, vocabulary.own_roles)]) + 1
+        self._is_unique = np.isin(vocabulary.roles, vocabulary.unique_roles)
+        rules = vocabulary.lemma_rules
         self._lemma: Callable[[str, int], str | None] = lru_cache(maxsize=50_000)(
-            lambda text, rule: apply_rule(text, vocabulary.lemma_rules[rule])
+            lambda text, rule: apply_rule(text, rules[rule]) if rule < len(rules) else None
         )
 
     def annotate(self, tasks: Sequence[Task]) -> None:
@@ -87,6 +94,10 @@ class Annotator:
         """Batches that `run` can take in any order, and from several threads."""
         parts = []
         for task in tasks:
+            if task.predicates is None and not self.vocabulary.finds_predicates:
+                raise ModelError(
+                    "this model does not find predicates; give them with the words, or use --predicates given"
+                )
             texts = [word.text for word in task.sentence.words]
             encoded = list(map(self.subworder.encode, texts))
             for window in windows(encoded):
@@ -101,8 +112,14 @@ class Annotator:
         arrays["lengths"] = np.array([len(part.texts) for part in parts], np.int64)
         arrays |= self.backend.run("words", arrays)
         self._write_words(parts, arrays)
-        if found := self._find_predicates(parts, arrays):
-            self._write_frames(parts, arrays, found)
+        if predicates := list(self._predicates(parts, arrays)):
+            arrays["rows"], arrays["predicates"] = np.array(
+                [(p.row, p.position) for p in predicates], np.int64
+            ).T.copy()
+            arrays["candidates"] = pad([predicate.candidates for predicate in predicates], -1)
+            arrays |= self.backend.run("roles", arrays)
+            self._write_senses(predicates, arrays)
+            self._write_arguments(parts, predicates, arrays)
 
     def finish(self, tasks: Iterable[Task]) -> None:
         """What needs the whole sentence, once all its windows have run."""
@@ -121,98 +138,97 @@ class Annotator:
                     argument.head = start if vocabulary.heads_only else sentence.head_of(start, argument.end)
 
     def _write_words(self, parts: Sequence[Part], arrays: Arrays) -> None:
-        vocabulary, lemma_of = self.vocabulary, self._lemma
-        heads = best_trees(arrays["arcs"], arrays["lengths"]) if vocabulary.relations else arrays["upos"] * 0
-        relations = np.take_along_axis(arrays["relations"], heads[:, :, None], axis=2)[:, :, 0]
-        columns = (heads, relations, arrays["upos"], arrays["supertags"], arrays["lemma_rules"])
-        for (task, window, _, _), *rows in zip(parts, *(column.tolist() for column in columns), strict=True):
-            words = task.sentence.words[window.own_start : window.own_end]
-            if window.own_start:
-                rows = [row[window.own_start - window.start :] for row in rows]
-            for index, (word, head, relation, upos, supertag, rules) in enumerate(
-                zip(words, *rows, strict=False), window.own_start - window.start
-            ):
-                if vocabulary.word_lemmas:
-                    word.lemma = lemma_of(word.text, rules[0]) or self._lemmas(word.text, rules)[0]
-                if vocabulary.upos:
-                    word.upos = vocabulary.upos[upos]
-                if vocabulary.supertags:
-                    word.supertag = vocabulary.supertags[supertag]
-                if vocabulary.relations and head == index:
-                    word.relation = vocabulary.root_relation
-                elif vocabulary.relations:
-                    word.head, word.relation = head + window.start, vocabulary.relations[relation]
+        vocabulary = self.vocabulary
+        if vocabulary.word_lemmas:
+            for word, rules in _by_word(parts, arrays["lemma_rules"]):
+                word.lemma = self._lemma(word.text, rules[0]) or self._lemmas(word.text, rules)[0]
+        if vocabulary.upos:
+            for word, label in _by_word(parts, arrays["upos"]):
+                word.upos = vocabulary.upos[label]
+        if vocabulary.supertags:
+            for word, label in _by_word(parts, arrays["supertags"]):
+                word.supertag = vocabulary.supertags[label]
+        if vocabulary.relations:
+            heads = best_trees(arrays["arcs"], arrays["lengths"])
+            relations = np.take_along_axis(arrays["relations"], heads[:, :, None], axis=2)[:, :, 0]
+            relations[heads == np.arange(heads.shape[1])] = -1
+            heads += np.array([[part.window.start] for part in parts])
+            for word, (head, label) in _by_word(parts, np.stack([heads, relations], 2)):
+                word.head, word.relation = (
+                    (None, vocabulary.root_relation) if label < 0 else (head, vocabulary.relations[label])
+                )
 
     def _lemmas(self, text: str, rules: Sequence[int]) -> list[str]:
         """What the likeliest rules make of a word, best first."""
-        usable = [rule for rule in rules if rule < len(self.vocabulary.lemma_rules)]
-        return [lemma for rule in usable if (lemma := self._lemma(text, rule))] or [text.lower()]
+        return [lemma for rule in rules if (lemma := self._lemma(text, rule))] or [text.lower()]
 
-    def _find_predicates(self, parts: Sequence[Part], arrays: Arrays) -> list[tuple[int, int, float]]:
-        """Row, position and score."""
-        found = []
-        for row, (part, scores) in enumerate(zip(parts, arrays["is_predicate"].tolist(), strict=True)):
-            given, window = part.task.predicates, part.window
-            own = range(window.own_start - window.start, window.own_end - window.start)
+    def _predicates(self, parts: Sequence[Part], arrays: Arrays) -> Iterator[Predicate]:
+        """Each given or found predicate, with a frame that is added to its sentence."""
+        for row, (task, window, texts, _) in enumerate(parts):
+            own, given = range(window.own_start - window.start, window.own_end - window.start), task.predicates
             if given is None:
-                found += [(row, i, scores[i]) for i in own if scores[i] > 0.5]
+                scores = arrays["is_predicate"][row].tolist()
+                found = [(position, scores[position]) for position in own if scores[position] > 0.5]
             else:
-                found += [(row, i, 1.0) for i in own if i + window.start in given]
-        return found
+                found = [(position, 1.0) for position in own if position + window.start in given]
+            for position, score in found:
+                index = window.start + position
+                rules = arrays["lemma_rules"][row, position].tolist() if self.vocabulary.lemma_rules else []
+                lemma, candidates = self._candidates(texts, position, rules)
+                if self.vocabulary.word_lemmas:
+                    task.sentence.words[index].lemma = lemma
+                # The official CoNLL-2005 scorer matches frames by the corpus's own lemma.
+                frame = Frame(index, [index], (given and given[index]) or lemma, None, round(score, 4))
+                task.sentence.frames.append(frame)
+                yield Predicate(row, position, frame, candidates)
 
     def _candidates(self, texts: list[str], position: int, rules: list[int]) -> tuple[str, list[int]]:
         """The likeliest lemma that has senses, and those senses."""
         lemmas = self._lemmas(texts[position], rules)
+        if seen := self.vocabulary.irregular.get(texts[position].lower()):
+            lemmas = [lemma for lemma in lemmas if lemma.lower() in seen] + seen
         for lemma in lemmas:
             if senses := self.vocabulary.candidates(texts, position, lemma):
                 return lemma, senses
         return lemmas[0], [UNKNOWN_SENSE]
 
-    def _write_frames(self, parts: Sequence[Part], arrays: Arrays, found: list[tuple[int, int, float]]) -> None:
-        vocabulary = self.vocabulary
-        rows, positions, scores = (np.array(column) for column in zip(*found, strict=True))
-        options = [
-            self._candidates(parts[row].texts, position, rules)
-            for (row, position, _), rules in zip(found, arrays["lemma_rules"][rows, positions].tolist(), strict=True)
-        ]
-        candidates = pad([senses for _, senses in options], -1)
-        output = self.backend.run("roles", arrays | {"rows": rows, "predicates": positions, "candidates": candidates})
+    def _write_senses(self, predicates: Sequence[Predicate], arrays: Arrays) -> None:
+        senses, ending = self.vocabulary.senses, self.vocabulary.default_sense
+        for (_, _, frame, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
+            frame.sense = senses[candidates[choice]] or (ending and f"{frame.lemma}".lower() + ending)
 
-        frames = []
-        for (row, position, score), (lemma, senses), choice in zip(
-            found, options, output["senses"].tolist(), strict=True
-        ):
-            task, predicate = parts[row].task, parts[row].window.start + position
-            sense = vocabulary.senses[senses[choice]] or (
-                vocabulary.default_sense and lemma.lower() + vocabulary.default_sense
-            )
-            if vocabulary.word_lemmas:
-                task.sentence.words[predicate].lemma = lemma
-            # The official CoNLL-2005 scorer matches frames by the corpus's own lemma.
-            lemma = (task.predicates and task.predicates[predicate]) or lemma
-            frames.append(Frame(predicate, [predicate], lemma, sense, round(score, 4)))
-            task.sentence.frames.append(frames[-1])
-
-        probabilities = output["tags"]
-        constrain(probabilities, arrays["lengths"][rows], positions, self._own_tags)
+    def _write_arguments(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
+        vocabulary, probabilities = self.vocabulary, arrays["tags"]
+        constrain(probabilities, arrays["lengths"][arrays["rows"]], arrays["predicates"], self._own_tags)
         if vocabulary.heads_only:
             probabilities[:, :, 2::2] = 0
         spans = spans_of(best_tags(probabilities), probabilities)
-        spans = spans._replace(
-            confidences=(calibrated(spans.confidences, *self.calibration) * scores[spans.rows]).round(4)
-        )
-        for index, role_id, start, end, score in zip(*(column.tolist() for column in spans), strict=True):
-            frame, (task, window, _, _) = frames[index], parts[found[index][0]]
+        spans = spans._replace(confidences=calibrated(spans.confidences, *self.manifest.calibration))
+        spans = prune(spans, self._is_unique, self.manifest.cutoff)
+        for index, role_id, start, end, confidence in zip(*(column.tolist() for column in spans), strict=True):
+            row, _, frame, _ = predicates[index]
+            task, window, _, _ = parts[row]
             start, end = start + window.start, end + window.start
             if role_id == 0:
                 frame.words += range(max(start, frame.predicate + 1), end)
                 continue
             role, words = vocabulary.roles[role_id], task.sentence.words
             first, last = words[start].start_char, words[end - 1].end_char
+            score = round(confidence * (frame.score or 1), 4)
             thematic = thematic_role(role, vocabulary.thematic.get(frame.sense or ""))
             frame.arguments.append(
                 Argument(role, start, end, None, first, last, task.text[first:last], score, thematic)
             )
+
+
+def _by_word(parts: Sequence[Part], array: np.ndarray) -> Iterator[tuple[Word, Any]]:
+    """The words that the parts answer for, each with its entry of an array [B, T, ...]."""
+    return chain.from_iterable(
+        zip(
+            task.sentence.words[window.own_start : window.own_end], row[window.own_start - window.start :], strict=False
+        )
+        for (task, window, _, _), row in zip(parts, array.tolist(), strict=True)
+    )
 
 
 def pad(rows: Sequence[Sequence[int] | np.ndarray], value: int, width: int = 0) -> np.ndarray:

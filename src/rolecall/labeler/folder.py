@@ -34,7 +34,10 @@ class Manifest:
     credits: list[str] = field(default_factory=list)
     recipe: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Any] = field(default_factory=dict)
+    #: Slope and bias that turn the log-odds of a span's confidence into those of its being right.
     calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
+    #: Arguments that score less are left out.
+    cutoff: float = 0.0
     #: The SHA-256 of each of the folder's other files.
     files: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT

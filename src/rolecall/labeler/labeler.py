@@ -53,10 +53,10 @@ class Labeler:
         self, text: Input | None = None, *, words: Sequence[str] | None = None, predicates: Sequence[int] | None = None
     ) -> Document:
         """Label a text or a record; or one sentence of your own `words`, with your own `predicates` if any."""
-        if words is not None or predicates is not None:
-            text = {"text": text, "words": words, "predicates": predicates}
-        if text is None:
+        if text is None and words is None:
             raise InputError("give a text, or words=")
+        if text is None or words is not None or predicates is not None:
+            text = {"text": text, "words": words, "predicates": predicates}
         (document,) = self.pipe([text])
         return document
 
@@ -131,7 +131,7 @@ def _annotator(folder: ModelFolder) -> Annotator:
         with needs_extra("train", "a checkpoint"):
             from rolecall.networks.model import TorchModel
         return TorchModel.from_folder(folder).annotator()
-    return Annotator(OnnxBackend(folder), folder.subworder(), folder.vocabulary(), folder.manifest.calibration)
+    return Annotator(OnnxBackend(folder), folder.subworder(), folder.vocabulary(), folder.manifest)
 
 
 def _n_cores() -> int:

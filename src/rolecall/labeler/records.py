@@ -46,7 +46,7 @@ def _from_record(record: Mapping[str, Any], language: str) -> tuple[Document, li
     text, words, predicates = (meta.pop(key, None) for key in ("text", "words", "predicates"))
     if (clash := meta.pop("sentences", [])) != []:
         meta["input_sentences"] = clash
-    if text is not None:
+    if text is not None or (words is None and "text" in record):
         _check_text("text", text)
     if words is None:
         if text is None:

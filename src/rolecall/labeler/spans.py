@@ -74,5 +74,15 @@ def spans_of(tags: np.ndarray, probabilities: np.ndarray) -> Spans:
     return Spans(rows, flat[starts] // 2, starts - offsets, ends - offsets, confidences)
 
 
+def prune(spans: Spans, is_unique: np.ndarray, cutoff: float) -> Spans:
+    """Without the arguments under `cutoff`, and with only the surest of a role that a frame has once."""
+    order = np.argsort(-spans.confidences, kind="stable")
+    _, firsts = np.unique((spans.rows * len(is_unique) + spans.roles)[order], return_index=True)
+    kept = ~is_unique[spans.roles]
+    kept[order[firsts]] = True
+    kept &= (spans.confidences >= cutoff) | (spans.roles == 0)
+    return Spans(*(column[kept] for column in spans))
+
+
 def _is_inside(tags: np.ndarray) -> np.ndarray:
     return (tags > 0) & (tags % 2 == 0)

@@ -18,7 +18,10 @@ class Vocabulary:
     roles: list[str] = field(default_factory=lambda: [PREDICATE_ROLE])
     #: Roles that a predicate can have in its own frame, as nouns do in CoNLL-2009.
     own_roles: list[str] = field(default_factory=list)
+    #: Roles that a frame has once at most.
+    unique_roles: list[str] = field(default_factory=list)
     heads_only: bool = False
+    finds_predicates: bool = True
     upos: list[str] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     root_relation: str | None = None
@@ -26,6 +29,8 @@ class Vocabulary:
     lemma_rules: list[Rule] = field(default_factory=list)
     #: False where only predicates had lemmas.
     word_lemmas: bool = False
+    #: Predicate forms that a rare rule fits, such as "won", with the lemmas they had, commonest first.
+    irregular: dict[str, list[str]] = field(default_factory=dict)
     senses: list[str] = field(default_factory=lambda: [""])
     #: What follows an unknown lemma to make its sense, such as ".01".
     default_sense: str | None = None

@@ -174,6 +174,9 @@ def _tree_paths(arcs: Tensor, lengths: Tensor, rows: Tensor, flat: Tensor) -> tu
 class FastNetwork(nn.Module):
     """`words` and `roles` are the two stages that the annotator runs, and that are exported."""
 
+    TASKS = frozenset({"roles", "senses", "is_predicate", "arcs", "relations", "supertags", "upos", "lemma_rules"})
+    EXPORTS = True
+
     def __init__(
         self, transformer: PreTrainedModel, vocabulary: Vocabulary, *, role_width: int, role_layers: int, dropout: float
     ) -> None:

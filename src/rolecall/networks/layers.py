@@ -30,8 +30,13 @@ class WordEncoder(nn.Module):
         # Scaled down, since the heads' learning rate is large beside pretrained embeddings.
         embedded = self.transformer.get_input_embeddings()(subwords) + 0.1 * self.shapes(subword_shapes)
         states = self.transformer(inputs_embeds=embedded, attention_mask=(owners != -2).long())[0]
-        pooling = (owners[:, None, :] == torch.arange(shapes.shape[1], device=owners.device)[:, None]).float()
-        return self.norm((pooling / pooling.sum(2, keepdim=True).clamp(min=1)) @ states)
+        return self.norm(word_means(states, owners, shapes.shape[1]))
+
+
+def word_means(states: Tensor, owners: Tensor, n_words: int) -> Tensor:
+    """From a vector per subword to one per word."""
+    pooling = (owners[:, None, :] == torch.arange(n_words, device=owners.device)[:, None]).float()
+    return (pooling / pooling.sum(2, keepdim=True).clamp(min=1)) @ states
 
 
 class BiLSTM(nn.Module):

@@ -16,7 +16,13 @@ from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.labeler.windows import WINDOW
 from rolecall.networks.backend import TorchBackend
 from rolecall.networks.fast import FastNetwork
+from rolecall.networks.per_predicate import PerPredicateNetwork
 from rolecall.text.subwords import Subworder
+
+NETWORKS: dict[str, type[FastNetwork | PerPredicateNetwork]] = {
+    "fast": FastNetwork,
+    "per-predicate": PerPredicateNetwork,
+}
 
 # On a CPU, the backward pass of fused attention is slower than that of the plain one.
 _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
@@ -24,7 +30,7 @@ _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "dtype": tor
 
 @dataclass
 class TorchModel:
-    network: FastNetwork
+    network: FastNetwork | PerPredicateNetwork
     vocabulary: Vocabulary
     subworder: Subworder
     manifest: Manifest
@@ -39,11 +45,11 @@ class TorchModel:
             transformer = AutoModel.from_pretrained(encoder, **_ENCODER_OPTIONS)
         except (OSError, ValueError) as error:
             raise ModelError(f"cannot load the encoder {encoder!r}: {str(error).splitlines()[0]}") from None
-        if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 4:
-            raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 4}")
+        if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 16:
+            raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 16}")
         unknown = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
         manifest = Manifest(language, options, _configuration(transformer), unknown, tokenizer.mask_token_id or unknown)
-        network = FastNetwork(_trimmed(transformer), vocabulary, **options)
+        network = _network(transformer, vocabulary, **options)
         return cls(network, vocabulary, Subworder(tokenizer.backend_tokenizer, unknown), manifest)
 
     @classmethod
@@ -51,7 +57,7 @@ class TorchModel:
         """The folder's network. `vocabulary` may add labels to the folder's own, which then start untrained."""
         vocabulary = vocabulary or folder.vocabulary()
         transformer = AutoModel.from_config(AutoConfig.for_model(**folder.manifest.encoder), **_ENCODER_OPTIONS)
-        network = FastNetwork(_trimmed(transformer), vocabulary, **folder.manifest.network)
+        network = _network(transformer, vocabulary, **folder.manifest.network)
         stored = _weights(folder)
         for name, tensor in network.state_dict().items():
             if name not in stored:
@@ -61,7 +67,7 @@ class TorchModel:
 
     def keep_layers(self, n_layers: int) -> None:
         """Drop encoder layers, evenly, but never the last."""
-        transformer = self.network.encoder.transformer
+        transformer = next(module for module in self.network.modules() if isinstance(module, PreTrainedModel))
         n_present = transformer.config.num_hidden_layers
         stacks = [
             (name, m)
@@ -84,7 +90,13 @@ class TorchModel:
         write_folder(path, self.manifest, text_files(self.vocabulary, self.subworder) | {WEIGHTS: weights})
 
     def annotator(self) -> Annotator:
-        return Annotator(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest.calibration)
+        return Annotator(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest)
+
+
+def _network(
+    transformer: PreTrainedModel, vocabulary: Vocabulary, kind: str = "fast", **options: Any
+) -> FastNetwork | PerPredicateNetwork:
+    return NETWORKS[kind](_trimmed(transformer), vocabulary, **options)
 
 
 def _configuration(transformer: PreTrainedModel) -> dict[str, Any]:

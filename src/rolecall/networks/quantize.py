@@ -91,7 +91,7 @@ def _smoothing(reach: np.ndarray, matrices: list[np.ndarray]) -> np.ndarray:
     weight_reach = np.abs(np.concatenate(matrices)).max(0) + 1e-6
     # A channel that was quiet during calibration may yet fire.
     reach = np.maximum(reach, np.median(reach) + 1e-6)
-    return (weight_reach**0.35 / reach**0.65).astype(np.float32)
+    return (weight_reach**0.2 / reach**0.8).astype(np.float32)
 
 
 def _to_int8(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:

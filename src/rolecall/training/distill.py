@@ -26,6 +26,8 @@ def distilled(recipe: Recipe, held_out: HeldOut, cache: Path) -> Iterator[Share]
     if not recipe.distill.teacher:
         raise InputError("distill.text needs distill.teacher, the model that labels it")
     teacher = Labeler(recipe.distill.teacher, threads=recipe.training.threads)
+    # Leaving doubtful arguments out would teach that their words have no role.
+    teacher.manifest.cutoff = 0
     identity = repr(teacher.manifest.files)
     for corpus in recipe.distill.text:
         documents = _documents(corpus, recipe, teacher.manifest.language)

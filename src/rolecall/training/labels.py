@@ -3,14 +3,14 @@
 import copy
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import TypeVar
 
 import numpy as np
 
 from rolecall.corpora.lexicon import Lexicon
 from rolecall.corpora.supertags import supertags
-from rolecall.document import Sentence
+from rolecall.document import Frame, Sentence
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.networks.fast import FEATURES_PER_SENSE, N_SENSE_FEATURES
 from rolecall.roles import thematic_role
@@ -18,6 +18,8 @@ from rolecall.text.lemmas import Rule, rule_of
 from rolecall.text.subwords import plain
 
 Label = TypeVar("Label")
+
+_FEW_FORMS = 8
 
 
 def lemmas_of(sentence: Sentence) -> list[str | None]:
@@ -28,26 +30,44 @@ def lemmas_of(sentence: Sentence) -> list[str | None]:
     return lemmas
 
 
-def build_vocabulary(sentences: Sequence[Sentence], lexicon: Lexicon, base: Vocabulary | None = None) -> Vocabulary:
-    """The labels of `base` keep their places, so that its weights can be reused."""
-    vocabulary = copy.deepcopy(base) if base else Vocabulary()
+def build_vocabulary(
+    sentences: Sequence[Sentence], lexicon: Lexicon, tasks: Set[str], base: Vocabulary | None = None
+) -> Vocabulary:
+    """The labels of `tasks`. Those of `base` keep their places, so that its weights can be reused."""
+    vocabulary = copy.deepcopy(base) if base else Vocabulary(finds_predicates=False)
     words = [word for sentence in sentences for word in sentence.words]
     frames = [frame for sentence in sentences for frame in sentence.frames]
-    parsed = [sentence for sentence in sentences if sentence.has_tree]
-
-    _extend(vocabulary.roles, (argument.role for frame in frames for argument in frame.arguments))
-    _extend(vocabulary.own_roles, (a.role for frame in frames for a in frame.arguments if a.start == frame.predicate))
+    _add_roles(vocabulary, frames)
     vocabulary.heads_only = any(sentence.heads_only and sentence.frames for sentence in sentences)
-    _extend(vocabulary.upos, (word.upos for word in words if word.upos))
-    _extend(vocabulary.relations, (word.relation or "dep" for word in words if word.head is not None))
-    for root, _ in Counter(word.relation for word in words if word.head is None and word.relation).most_common(1):
-        vocabulary.root_relation = root
-    _extend(vocabulary.supertags, (tag for sentence in parsed for tag in supertags(sentence.words)))
-    vocabulary.word_lemmas |= sum(word.lemma is not None for word in words) > len(frames)
-    _extend(vocabulary.lemma_rules, _lemma_rules(sentences))
-    _add_lexicon(vocabulary, lexicon)
-    _add_senses(vocabulary, sentences)
+    # Where every sentence is partly labelled, no word is known not to be a predicate.
+    vocabulary.finds_predicates |= "is_predicate" in tasks and not all(sentence.partial for sentence in sentences)
+    if "upos" in tasks:
+        _extend(vocabulary.upos, (word.upos for word in words if word.upos))
+    if {"arcs", "relations"} <= tasks:
+        _extend(vocabulary.relations, (word.relation or "dep" for word in words if word.head is not None))
+        for root, _ in Counter(word.relation for word in words if word.head is None and word.relation).most_common(1):
+            vocabulary.root_relation = root
+    if "supertags" in tasks:
+        _extend(vocabulary.supertags, (tag for s in sentences if s.has_tree for tag in supertags(s.words)))
+    if "lemma_rules" in tasks:
+        vocabulary.word_lemmas |= sum(word.lemma is not None for word in words) > len(frames)
+        _extend(vocabulary.lemma_rules, _lemma_rules(sentences))
+    if "senses" in tasks:
+        _add_lexicon(vocabulary, lexicon)
+        _add_senses(vocabulary, sentences)
+    if "lemma_rules" in tasks:
+        vocabulary.irregular |= _irregular_forms(sentences, vocabulary)
     return vocabulary
+
+
+def _add_roles(vocabulary: Vocabulary, frames: Sequence[Frame]) -> None:
+    counts = [Counter(argument.role for argument in frame.arguments) for frame in frames]
+    present = Counter(role for count in counts for role in count)
+    repeated = Counter(role for count in counts for role in count if count[role] > 1)
+    _extend(vocabulary.roles, present)
+    _extend(vocabulary.own_roles, (a.role for frame in frames for a in frame.arguments if a.start == frame.predicate))
+    # A corpus's own slips aside, and only for roles seen often enough to tell.
+    vocabulary.unique_roles = sorted(role for role, count in present.items() if count > 200 * (repeated[role] + 1))
 
 
 def _extend(labels: list[Label], more: Iterable[Label]) -> None:
@@ -66,6 +86,27 @@ def _lemma_rules(sentences: Sequence[Sentence]) -> list[Rule]:
     for pair, count in pairs.items():
         rules[rule_of(*pair)] += count
     return [rule for rule, count in rules.items() if count > 1]
+
+
+def _irregular_forms(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> dict[str, list[str]]:
+    """The network learns a rule poorly from one or two words, so those words are listed."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for sentence in sentences:
+        lemmas = lemmas_of(sentence)
+        indices = (frame.predicate for frame in sentence.frames)
+        pairs.update((sentence.words[i].text.lower(), lemma.lower()) for i in indices if (lemma := lemmas[i]))
+    n_forms = Counter(rule_of(*pair) for pair in pairs)
+    # Seen once, and a lemma itself, it is more likely a typo: "loose" for "lose".
+    irregular = {
+        form
+        for (form, lemma), count in pairs.items()
+        if n_forms[rule_of(form, lemma)] <= _FEW_FORMS and (count > 1 or form not in vocabulary.lemma_senses)
+    }
+    found: dict[str, list[str]] = {}
+    for (form, lemma), _ in pairs.most_common():
+        if form in irregular:
+            found.setdefault(form, []).append(lemma)
+    return found
 
 
 def _add_lexicon(vocabulary: Vocabulary, lexicon: Lexicon) -> None:

@@ -50,6 +50,7 @@ class Data:
 
 @dataclass
 class Network:
+    kind: typing.Literal["fast", "per-predicate"] = "fast"
     encoder: str = "intfloat/e5-small-v2"
     #: A model to fine-tune. Its encoder and sizes then stand in for those given here.
     start_from: str | None = None
@@ -79,9 +80,9 @@ class Training:
 
 @dataclass
 class Loss:
-    """The weight of each task."""
+    """The weight of each task. At 0, the model goes without that layer."""
 
-    roles: float = _between(1.0, 0)
+    roles: float = _between(1.0, 1e-6)
     senses: float = _between(1.0, 0)
     is_predicate: float = _between(1.0, 0)
     arcs: float = _between(1.0, 0)

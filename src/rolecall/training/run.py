@@ -17,7 +17,8 @@ from rolecall.formats.files import write_text
 from rolecall.labeler.folder import MANIFEST, ModelFolder, write_folder
 from rolecall.labeler.labeler import Labeler
 from rolecall.labeler.measure import measure
-from rolecall.networks.model import TorchModel
+from rolecall.networks.fast import FastNetwork
+from rolecall.networks.model import NETWORKS, TorchModel
 from rolecall.progress import say
 from rolecall.scoring.calibration import fit_calibration
 from rolecall.scoring.report import report
@@ -54,15 +55,18 @@ def train(recipe: Recipe) -> Path:
     checkpoint = output / CHECKPOINT
     checkpoint.mkdir(parents=True, exist_ok=True)
     maker = ExampleMaker(model.vocabulary, model.subworder)
-    pools = [_pool(share, maker) for share in gold]
-    pools += [_pool(share, maker) for share in distilled(recipe, held_out, checkpoint / "distilled")]
+    pools = [_pool(share, maker, model) for share in gold]
+    pools += [_pool(share, maker, model) for share in distilled(recipe, held_out, checkpoint / "distilled")]
     _claim(checkpoint, recipe, pools)
     Trainer(model, recipe, pools, dev, checkpoint).run()
 
     say("Exporting.")
-    best = TorchModel.from_folder(ModelFolder(checkpoint))
-    best.manifest.credits, best.manifest.recipe = model.manifest.credits, model.manifest.recipe
-    export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
+    best = TorchModel.from_folder(ModelFolder(checkpoint), model.vocabulary)
+    best.manifest = model.manifest
+    if best.network.EXPORTS:
+        export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
+    else:
+        best.save(output)
     _calibrate_and_score(output, dev, tests)
     return output
 
@@ -81,19 +85,21 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
     torch.manual_seed(recipe.seed)
     options = dataclasses.asdict(recipe.network)
     encoder, start_from, n_layers = (options.pop(key) for key in ("encoder", "start_from", "encoder_layers"))
-    n_known = 0
-    if start_from:
-        folder = ModelFolder(start_from)
-        base = folder.vocabulary()
+    folder = ModelFolder(start_from) if start_from else None
+    base = folder.vocabulary() if folder else None
+    kind = folder.manifest.network["kind"] if folder else recipe.network.kind
+    tasks = {task for task in NETWORKS[kind].TASKS if getattr(recipe.loss, task)}
+    vocabulary = build_vocabulary(sentences, lexicon, tasks, base)
+    if folder:
         folder.manifest.network["dropout"] = recipe.network.dropout
-        model, n_known = (TorchModel.from_folder(folder, build_vocabulary(sentences, lexicon, base)), len(base.senses))
+        model = TorchModel.from_folder(folder, vocabulary)
     else:
-        model = TorchModel.from_encoder(encoder, build_vocabulary(sentences, lexicon), "und", options)
+        model = TorchModel.from_encoder(encoder, vocabulary, "und", options)
     if n_layers:
         model.keep_layers(n_layers)
-    model.network.senses.features[n_known:] = torch.from_numpy(
-        sense_features(model.vocabulary.senses[n_known:], lexicon)
-    )
+    if isinstance(model.network, FastNetwork):
+        n_known = len(base.senses) if base else 0
+        model.network.senses.features[n_known:] = torch.from_numpy(sense_features(vocabulary.senses[n_known:], lexicon))
     model.manifest = dataclasses.replace(
         model.manifest,
         language=recipe.language or model.manifest.language,
@@ -101,12 +107,15 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
         recipe=recipe.to_dict(),
         scores={},
         calibration=[1.0, 0.0],
+        cutoff=0.0,
     )
     return model
 
 
-def _pool(share: Share, maker: ExampleMaker) -> Pool:
-    return Pool([example for sentence in share.sentences for example in maker.examples(sentence)], share.rate)
+def _pool(share: Share, maker: ExampleMaker, model: TorchModel) -> Pool:
+    examples = (example for sentence in share.sentences for example in maker.examples(sentence))
+    learns_words = {"roles"} != model.network.TASKS
+    return Pool([example for example in examples if example.frames or learns_words], share.rate)
 
 
 def _claim(checkpoint: Path, recipe: Recipe, pools: Sequence[Pool]) -> None:
@@ -139,9 +148,12 @@ def _sample(sentences: Sequence[Sentence], seed: int) -> list[Document]:
 def _calibrate_and_score(output: Path, dev: list[Document], tests: dict[str, list[Document]]) -> None:
     labeler = Labeler(output)
     manifest, annotator = labeler.manifest, labeler.annotator
-    manifest.calibration = annotator.calibration = fit_calibration(measure(annotator, dev, given=True).scored)
+    tally = measure(annotator, dev, given=True)
+    manifest.calibration = fit_calibration(tally.scored)
+    # An argument raises the expected F1 only if its chance of being right is over half the F1.
+    manifest.cutoff = round(tally.arguments.f1 / 200, 2)
     for name, documents in {"dev": dev, **tests}.items():
-        for predicates in ("given", "found"):
+        for predicates in ("given", "found")[: 1 + annotator.vocabulary.finds_predicates]:
             tally = measure(annotator, documents, given=predicates == "given")
             figures = report(tally)
             kept = {"f1": figures["micro"]["f1"], **{key: figures[key] for key in ("senses", "uas", "las")}}

@@ -145,7 +145,7 @@ def _parameter_groups(network: torch.nn.Module, options: Training) -> list[dict[
     depths = {
         name: int(match[1]) + 1 if (match := re.search(r"\.(\d+)\.", name)) else 0
         for name in parameters
-        if ".transformer." in name
+        if "transformer." in name
     }
     top = max(depths.values(), default=0)
     groups = defaultdict(list)
