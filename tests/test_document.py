@@ -26,6 +26,7 @@ def test_the_head_of_a_span_is_nearest_the_root_and_not_punctuation():
         (lambda s: s["words"][0].update(head=-1), "head -1"),
         (lambda s: s["words"][0].update(start_char=1), "does not have the word 'The'"),
         (lambda s: s["words"][0].update(lema="x"), "lema"),
+        (lambda s: s["frames"][0].update(predicate=4), "predicate 4 has two frames"),
         (lambda s: s.update(words=3), "not a labelled document"),
     ],
 )

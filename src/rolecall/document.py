@@ -6,6 +6,7 @@ Word indices count from 0 within the sentence, and every `end` is exclusive. Cha
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from rolecall.errors import InputError
@@ -193,12 +194,13 @@ def _sentence(fields: Mapping[str, Any], text: str) -> Sentence:
     sentence = Sentence(**{**fields, "words": words, "frames": []})
     if not words:
         raise InputError("a sentence has no words")
+    _check_labels(*(sentence.meta or {}).get("comments", ()))
     for word in words:
         if not word.text or text[word.start_char : word.end_char] != word.text:
             raise InputError(f"the text does not have the word {word.text!r} at {word.start_char}:{word.end_char}")
         if word.head is not None:
             check_index("head", word.head, len(words))
-        _check_labels(word.lemma, word.upos, word.relation, word.supertag)
+        _check_labels(word.lemma, word.upos, word.relation, word.supertag, *(word.columns or {}).values())
     for entry in fields.get("frames", ()):
         frame = Frame(**{"words": [entry["predicate"]], **entry, "arguments": []})
         for index in (frame.predicate, *frame.words):
@@ -208,6 +210,9 @@ def _sentence(fields: Mapping[str, Any], text: str) -> Sentence:
         frame.arguments = [_argument(argument, sentence, text) for argument in entry.get("arguments", ())]
         sentence.frames.append(frame)
     sentence.frames.sort(key=lambda frame: frame.predicate)
+    for frame, following in pairwise(sentence.frames):
+        if frame.predicate == following.predicate:
+            raise InputError(f"predicate {frame.predicate} has two frames")
     return sentence
 
 

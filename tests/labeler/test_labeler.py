@@ -10,7 +10,7 @@ import sys
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import assert_well_formed, cases, relative_clause, spans, texts
+from samples import assert_well_formed, build, cases, relative_clause, spans, texts
 
 import rolecall
 from rolecall import InputError, ModelError
@@ -131,6 +131,11 @@ def test_a_document_is_labelled_anew_and_left_as_it_was(labeler):
         (6, "turn_down"),
     ]
     assert gold == relative_clause()
+
+
+def test_a_corpus_lemma_does_not_reach_the_sense(labeler):
+    (document,) = labeler.pipe([build("They zorbified it", ([1], "gold.01"))], keep_predicates=True)
+    assert document.sentences[0].frames[0].sense == "zorbify.01"
 
 
 def test_a_sentence_gets_the_same_labels_in_any_company(labeler):

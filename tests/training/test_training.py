@@ -152,6 +152,12 @@ def test_fine_tuning_learns_new_roles_with_fewer_layers(train, trained, tmp_path
     assert labeler.manifest.encoder["num_hidden_layers"] == 1
 
 
+def test_a_model_that_is_fine_tuned_without_trees_still_parses(train, trained, tmp_path):
+    rolecall.write(toy_corpus(200, 6), tmp_path / "a.conll2005")
+    folder = train({"data.train": str(tmp_path / "a.conll2005"), "network.start_from": str(trained)})
+    assert scores(folder)["given"]["las"] == 100
+
+
 def test_a_student_learns_from_its_teacher_what_gold_does_not_show(train, trained, tmp_path):
     corpus = toy_corpus(400, 5)
     rolecall.write([d for d in corpus[:40] if "was" not in d.text], tmp_path / "active.jsonl")

@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
-from itertools import chain, tee
+from itertools import chain
 
 import rolecall
 from rolecall.cli.label import input_files
@@ -52,26 +52,12 @@ def _converted(documents: Iterable[Document], arguments: str | None, progress: P
 
 
 def _with_trees(documents: Iterable[Document], model: str) -> Iterator[Document]:
+    from rolecall.labeler.parsing import with_trees
+
     labeler = rolecall.load(model)
     if not labeler.annotator.vocabulary.relations:
         raise ModelError(f"{model} was trained without trees, so it cannot parse")
-    own, inputs = tee(documents)
-    for parsed, document in zip(labeler.pipe(inputs), own, strict=True):
-        for sentence, tree in zip(document.sentences, parsed.sentences, strict=True):
-            if sentence.has_tree:
-                continue
-            for word, new in zip(sentence.words, tree.words, strict=True):
-                word.head, word.relation, word.lemma, word.upos = (
-                    new.head,
-                    new.relation,
-                    word.lemma or new.lemma,
-                    word.upos or new.upos,
-                )
-            for argument in (
-                argument for frame in sentence.frames for argument in frame.arguments if argument.head is None
-            ):
-                argument.head = sentence.head_of(argument.start, argument.end)
-        yield document
+    return with_trees(documents, labeler)
 
 
 def _with_thematic_roles(documents: Iterable[Document]) -> Iterator[Document]:

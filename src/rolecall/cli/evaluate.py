@@ -4,7 +4,7 @@ import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import rolecall
 from rolecall.cli.label import input_files
@@ -13,11 +13,8 @@ from rolecall.cli.output import check_output
 from rolecall.document import Document, sentences_of
 from rolecall.errors import InputError, needs_extra
 from rolecall.formats.files import STDIN, write_text
-from rolecall.formats.registry import CORPUS_READERS
+from rolecall.formats.registry import CORPUS_READERS, output_format
 from rolecall.progress import Progress, say
-
-if TYPE_CHECKING:
-    from rolecall.scoring.tally import Tally
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +66,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     from rolecall.cli.report import print_results
     from rolecall.scoring.comparison import compare
+    from rolecall.scoring.report import aligned, report
+    from rolecall.scoring.tally import Tally
 
     systems = options.systems or ["en"]
     files = input_files(options.gold, options.input_format, corpus=True)
@@ -85,9 +84,12 @@ def run(options: argparse.Namespace) -> None:
     ]
     if not sentences_of(gold):
         raise InputError("has no sentences", options.gold[0])
-    runs = {name: _evaluate(name, gold, options) for name in dict.fromkeys(systems + options.against)}
-    results: dict[str, Any] = {"systems": {name: figures for name, (_, figures) in runs.items()}}
-    results |= compare([runs[name][0] for name in systems], [runs[name][0] for name in options.against])
+    runs = {name: _labelled(name, gold, options) for name in dict.fromkeys(systems + options.against)}
+    # One unit for all, so that they can be compared.
+    heads = options.heads or any(s.heads_only for documents, _ in runs.values() for s in sentences_of(documents))
+    tallies = {name: Tally.of(aligned(gold, documents), heads=heads) for name, (documents, _) in runs.items()}
+    results: dict[str, Any] = {"systems": {name: notes | report(tallies[name]) for name, (_, notes) in runs.items()}}
+    results |= compare([tallies[name] for name in systems], [tallies[name] for name in options.against])
     text = json.dumps(results, ensure_ascii=False, indent=1)
     if options.json == STDIN:
         print(text)
@@ -99,24 +101,23 @@ def run(options: argparse.Namespace) -> None:
         say(f"Drew {', '.join(map(str, draw(results['systems'], options.plots)))}")
 
 
-def _evaluate(name: str, gold: Sequence[Document], options: argparse.Namespace) -> tuple["Tally", dict[str, Any]]:
+def _labelled(
+    name: str, gold: Sequence[Document], options: argparse.Namespace
+) -> tuple[list[Document], dict[str, Any]]:
+    """A system's documents, read from its file or made by its model; and what else its report is to say."""
     from rolecall.labeler.folder import MANIFEST, bundled_models
-    from rolecall.scoring.report import aligned, report
     from rolecall.scoring.segmentation import score_segmentation
-    from rolecall.scoring.tally import Tally
 
-    more: dict[str, Any] = {}
     if name not in bundled_models() and Path(name).exists() and not (Path(name) / MANIFEST).exists():
-        system = list(rolecall.read(name, encoding=options.encoding))
-    else:
-        labeler = rolecall.load(name, threads=options.threads)
-        with Progress(name, "words", total=sum(len(sentence.words) for sentence in sentences_of(gold))) as progress:
-            system = list(
-                labeler.pipe(gold, keep_predicates=options.predicates == "given", on_progress=progress.advance)
-            )
-        more["predicates_were"] = options.predicates
-        if options.raw_text:
-            counts = score_segmentation(gold, labeler.manifest.language)
-            more["raw_text"] = {unit: found.to_dict() for unit, found in counts.items()}
-    tally = Tally.of(aligned(gold, system), heads=options.heads)
-    return tally, more | report(tally)
+        return list(
+            rolecall.read(name, None if output_format(name) else options.input_format, encoding=options.encoding)
+        ), {}
+    labeler = rolecall.load(name, threads=options.threads)
+    notes: dict[str, Any] = {"predicates_were": options.predicates}
+    if options.raw_text:
+        counts = score_segmentation(gold, labeler.manifest.language)
+        notes["raw_text"] = {unit: found.to_dict() for unit, found in counts.items()}
+    with Progress(name, "words", total=sum(len(sentence.words) for sentence in sentences_of(gold))) as progress:
+        return list(
+            labeler.pipe(gold, keep_predicates=options.predicates == "given", on_progress=progress.advance)
+        ), notes

@@ -8,7 +8,6 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from rolecall.document import Document
-from rolecall.errors import InputError
 from rolecall.formats.arguments import as_brackets
 from rolecall.formats.columns import (
     Block,
@@ -87,8 +86,6 @@ def write(documents: Iterable[Document], *, words: bool = True) -> Iterator[str]
             n_words = len(sentence.words)
             targets = ["-"] * n_words
             for frame in sentence.frames:
-                if targets[frame.predicate] != "-":
-                    raise InputError(f"CoNLL-2005 cannot hold two frames of one word, {targets[frame.predicate]!r}")
                 lemma = cell_of(frame.lemma or sentence.words[frame.predicate].text)
                 targets[frame.predicate] = "_" if lemma == "-" or "*" in lemma else lemma
             leading: list[Sequence[str]] = []

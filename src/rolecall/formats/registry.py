@@ -1,6 +1,7 @@
 """The formats by name, and the way from a path to the right reader."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -150,7 +151,7 @@ def _guess(opening: list[str]) -> str:
     """From the first row and the comments before it. CoNLL-2009 itself comes in `.txt` files."""
     line = opening[-1].strip() if opening else ""
     cells = line.split("\t") if line.count("\t") > 8 else line.split()
-    if line.startswith('{"') or line == "{}":
+    if re.match(r'\{\s*["}]', line):
         return "jsonl"
     if any(comment.lower().startswith("# global.columns") for comment in opening):
         return "conllu"

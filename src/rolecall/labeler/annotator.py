@@ -67,11 +67,12 @@ def _spelling(columns: dict[str, str] | None) -> dict[str, str] | None:
 
 
 class Predicate(NamedTuple):
-    """A predicate within a batch, with its frame and the senses that it may have."""
+    """A predicate within a batch, with its frame, its predicted lemma, and the senses that it may have."""
 
     row: int
     position: int
     frame: Frame
+    lemma: str
     candidates: list[int]
 
 
@@ -180,7 +181,7 @@ class Annotator:
                 # The official CoNLL-2005 scorer matches frames by the corpus's own lemma.
                 frame = Frame(index, [index], (given and given[index]) or lemma, None, round(score, 4))
                 task.sentence.frames.append(frame)
-                yield Predicate(row, position, frame, candidates)
+                yield Predicate(row, position, frame, lemma, candidates)
 
     def _candidates(self, texts: list[str], position: int, rules: list[int]) -> tuple[str, list[int]]:
         """The likeliest lemma that has senses, and those senses."""
@@ -194,8 +195,8 @@ class Annotator:
 
     def _write_senses(self, predicates: Sequence[Predicate], arrays: Arrays) -> None:
         senses, ending = self.vocabulary.senses, self.vocabulary.default_sense
-        for (_, _, frame, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
-            frame.sense = senses[candidates[choice]] or (ending and f"{frame.lemma}".lower() + ending)
+        for (_, _, frame, lemma, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
+            frame.sense = senses[candidates[choice]] or (ending and lemma.lower() + ending)
 
     def _write_arguments(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
         vocabulary, probabilities = self.vocabulary, arrays["tags"]
@@ -206,7 +207,7 @@ class Annotator:
         spans = spans._replace(confidences=calibrated(spans.confidences, *self.manifest.calibration))
         spans = prune(spans, self._is_unique, self.manifest.cutoff)
         for index, role_id, start, end, confidence in zip(*(column.tolist() for column in spans), strict=True):
-            row, _, frame, _ = predicates[index]
+            row, frame = predicates[index].row, predicates[index].frame
             task, window, _, _ = parts[row]
             start, end = start + window.start, end + window.start
             if role_id == 0:

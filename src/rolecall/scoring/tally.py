@@ -34,7 +34,8 @@ class Tally:
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[Sentence, Sentence]], *, heads: bool = False) -> "Tally":
-        tally = cls(heads)
+        pairs = list(pairs)
+        tally = cls(heads or any(side.heads_only for pair in pairs for side in pair))
         for gold, system in pairs:
             tally.add(gold, system)
         return tally
@@ -47,8 +48,16 @@ class Tally:
         """`senses`, `uas`, `las`, `upos` or `lemmas`; None where either side lacks that layer."""
         return percent(self.right[name], self.asked[name]) if self.asked[name] else None
 
+    def headlines(self) -> dict[str, float]:
+        figures = {"f1": self.arguments.f1, **{name: self.accuracy(name) for name in ("senses", "uas", "las")}}
+        return {name: round(figure, 2) for name, figure in figures.items() if figure is not None}
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{name if name == 'senses' else name.upper()} {x:.2f}" for name, x in self.headlines().items()
+        )
+
     def add(self, gold: Sentence, system: Sentence) -> None:
-        self.heads |= gold.heads_only or system.heads_only
         self._add_words(gold, system)
         gold_frames = {frame.predicate: frame for frame in gold.frames}
         if gold.partial:

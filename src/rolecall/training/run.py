@@ -14,14 +14,12 @@ from rolecall.corpora.lexicon import Lexicon, read_lexicon
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.formats.files import write_text
-from rolecall.labeler.folder import MANIFEST, ModelFolder, write_folder
+from rolecall.labeler.folder import MANIFEST, ModelFolder
 from rolecall.labeler.labeler import Labeler
-from rolecall.labeler.measure import measure
+from rolecall.labeler.parsing import with_trees
 from rolecall.networks.fast import FastNetwork
 from rolecall.networks.model import NETWORKS, TorchModel
 from rolecall.progress import say
-from rolecall.scoring.calibration import fit_calibration
-from rolecall.scoring.report import report
 from rolecall.training.data import Share, read_corpus, read_training, split_off_dev
 from rolecall.training.distill import distilled
 from rolecall.training.examples import ExampleMaker
@@ -29,7 +27,8 @@ from rolecall.training.export import export
 from rolecall.training.labels import build_vocabulary, sense_features
 from rolecall.training.recipe import Recipe
 from rolecall.training.schedule import Pool
-from rolecall.training.trainer import STATE, Trainer, summary_of
+from rolecall.training.scores import calibrate_and_score
+from rolecall.training.trainer import STATE, Trainer
 
 CHECKPOINT = "checkpoint"
 _FINGERPRINT = "fingerprint"
@@ -46,10 +45,15 @@ def train(recipe: Recipe) -> Path:
     if not dev:
         dev = split_off_dev(read_corpus(data.train[0], data))
         say(f"No dev set was given, so {len(dev):,} training sentences are set aside as one.")
-    tests = {corpus.path.name: read_corpus(corpus, data) for corpus in data.test}
+    tests: dict[str, list[Document]] = {}
+    for corpus in data.test:
+        name = corpus.path.name
+        tests[f"{name} ({len(tests) + 1})" if name in (*tests, "dev") else name] = read_corpus(corpus, data)
     held_out = HeldOut(chain(dev, *tests.values()))
     gold = read_training(data, held_out)
     sentences = [sentence for share in gold for sentence in share.sentences]
+    if recipe.network.start_from:
+        _keep_parsing(sentences, recipe.network.start_from)
     model = _new_model(recipe, sentences, read_lexicon(data.lexicon) if data.lexicon else {})
 
     checkpoint = output / CHECKPOINT
@@ -67,7 +71,7 @@ def train(recipe: Recipe) -> Path:
         export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
     else:
         best.save(output)
-    _calibrate_and_score(output, dev, tests)
+    calibrate_and_score(output, dev, tests, recipe.training.threads)
     return output
 
 
@@ -79,6 +83,16 @@ def _checked_output(recipe: Recipe) -> Path:
     if output.is_file() or (output.exists() and any(output.iterdir()) and not (output / CHECKPOINT).is_dir()):
         raise InputError("already has other things in it; choose another --output", output)
     return output
+
+
+def _keep_parsing(sentences: Sequence[Sentence], start_from: str) -> None:
+    """Fine-tuned on roles alone, a model would forget how to parse; so it also trains on its own trees."""
+    if (
+        not any(sentence.has_tree for sentence in sentences)
+        and (base := Labeler(start_from)).annotator.vocabulary.relations
+    ):
+        n_parsed = sum(1 for _ in with_trees((Document("", [sentence]) for sentence in sentences), base))
+        say(f"The corpus has no trees, so {start_from} parsed its {n_parsed:,} sentences.")
 
 
 def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) -> TorchModel:
@@ -143,22 +157,3 @@ def _sample(sentences: Sequence[Sentence], seed: int) -> list[Document]:
     groups = ([s for s in sentences if s.frames and not s.partial], [s for s in sentences if s.partial or not s.frames])
     chosen = [s for group in groups for s in rng.sample(group, min(len(group), _N_CALIBRATION_SENTENCES // 2))]
     return [Document("", chosen)]
-
-
-def _calibrate_and_score(output: Path, dev: list[Document], tests: dict[str, list[Document]]) -> None:
-    labeler = Labeler(output)
-    manifest, annotator = labeler.manifest, labeler.annotator
-    tally = measure(annotator, dev, given=True)
-    manifest.calibration = fit_calibration(tally.scored)
-    # An argument raises the expected F1 only if its chance of being right is over half the F1.
-    manifest.cutoff = round(tally.arguments.f1 / 200, 2)
-    for name, documents in {"dev": dev, **tests}.items():
-        for predicates in ("given", "found")[: 1 + annotator.vocabulary.finds_predicates]:
-            tally = measure(annotator, documents, given=predicates == "given")
-            figures = report(tally)
-            kept = {"f1": figures["micro"]["f1"], **{key: figures[key] for key in ("senses", "uas", "las")}}
-            manifest.scores.setdefault(name, {})[predicates] = {
-                k: round(v, 2) for k, v in kept.items() if v is not None
-            }
-            say(f"{name}, predicates {predicates}: {summary_of(tally)}")
-    write_folder(output, manifest, {})

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from rolecall.labeler.windows import batches
 from rolecall.training.examples import Example
 
+#: A small corpus gets smaller batches, or an epoch would be too few steps to learn from.
+_MIN_STEPS = 12
+
 
 class Pool(NamedTuple):
     """A corpus's examples, and the share of them that an epoch sees."""
@@ -24,7 +27,8 @@ def epoch_batches(pools: Sequence[Pool], epoch: int, seed: int, batch_subwords: 
         chosen += [order[index % len(order)] for index in range(epoch * size, (epoch + 1) * size)]
     rng = random.Random(f"{seed} epoch {epoch}")
     rng.shuffle(chosen)
-    groups = batches([example.n_subwords for example in chosen], batch_subwords)
+    lengths = [example.n_subwords for example in chosen]
+    groups = batches(lengths, min(batch_subwords, sum(lengths) // _MIN_STEPS))
     rng.shuffle(groups)
     return [[chosen[index] for index in group] for group in groups]
 

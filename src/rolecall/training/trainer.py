@@ -19,7 +19,6 @@ from rolecall.labeler.measure import measure
 from rolecall.networks.backend import mixed_precision
 from rolecall.networks.model import TorchModel
 from rolecall.progress import Progress, say
-from rolecall.scoring.tally import Tally
 from rolecall.training.examples import Example, ExampleMaker
 from rolecall.training.recipe import Recipe, Training
 from rolecall.training.schedule import Pool, epoch_batches, rate_factor
@@ -106,7 +105,7 @@ class Trainer:
         if is_best := score >= self.best:
             self.best = score
             self.model.save(self.path)
-        return summary_of(tally) + (" (best)" if is_best else "")
+        return f"{tally} (best)" if is_best else str(tally)
 
     def _save(self) -> None:
         tensors = {f"network/{name}": tensor for name, tensor in self.network.state_dict().items()}
@@ -126,11 +125,6 @@ class Trainer:
         self.network.load_state_dict(parts.pop("network"))
         state = {int(index): tensors for index, tensors in parts.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
-
-
-def summary_of(tally: Tally) -> str:
-    figures = {"F1": tally.arguments.f1, "senses": tally.accuracy("senses"), "LAS": tally.accuracy("las")}
-    return ", ".join(f"{name} {value:.2f}" for name, value in figures.items() if value is not None)
 
 
 def _device(name: str) -> torch.device:
