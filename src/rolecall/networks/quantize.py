@@ -52,6 +52,7 @@ def quantize(graph: GraphProto, ranges: Ranges) -> None:
         if node.op_type == "Gather" and (table := weights.get(node.input[0])) is not None and _is_embedding(table):
             replacements[node.output[0]] = _quantized_gather(node, weights)
     _rebuild(graph, replacements, weights)
+    _halve_floats(graph)
 
 
 def _is_embedding(table: np.ndarray) -> bool:
@@ -120,6 +121,17 @@ def _rebuild(graph: GraphProto, replacements: Mapping[str, list[NodeProto]], wei
     del graph.node[:], graph.initializer[:], graph.value_info[:]
     graph.node.extend(reversed(kept))
     graph.initializer.extend(numpy_helper.from_array(array, name) for name, array in weights.items())
+
+
+def _halve_floats(graph: GraphProto) -> None:
+    """Store the other large weights in 16 bits. ONNX Runtime widens them once, when it loads the graph."""
+    for tensor in graph.initializer:
+        name, array = tensor.name, numpy_helper.to_array(tensor)
+        if array.dtype == np.float32 and array.size >= _MIN_SIZE and "/" not in name:
+            tensor.CopyFrom(numpy_helper.from_array(array.astype(np.float16), name))
+            for node in graph.node:
+                node.input[:] = [f"{name}/wide" if source == name else source for source in node.input]
+            graph.node.insert(0, make_node("Cast", [name], [f"{name}/wide"], to=TensorProto.FLOAT))
 
 
 def dequantized_weights(folder: ModelFolder) -> dict[str, np.ndarray]:
