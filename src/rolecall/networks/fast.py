@@ -236,7 +236,7 @@ class FastNetwork(nn.Module):
         known = batch["is_predicate"] != IGNORE
         found = scores.pop("is_predicate")[:, :, 0].float()
         losses = {
-            name: cross_entropy(score.flatten(0, -2).float(), batch[name].flatten(), reduction="sum")
+            name: cross_entropy(score.flatten(0, -2).float(), batch[name].flatten(0, score.ndim - 2), reduction="sum")
             for name, score in scores.items()
         }
         losses["is_predicate"] = binary_cross_entropy_with_logits(

@@ -46,7 +46,7 @@ class PerPredicateNetwork(nn.Module):
 
     def losses(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         scores = self._scores(batch["subwords"], batch["owners"], batch["rows"], batch["predicates"])
-        return {"roles": cross_entropy(scores.flatten(0, 1).float(), batch["roles"].flatten(), reduction="sum")}
+        return {"roles": cross_entropy(scores.flatten(0, 1).float(), batch["roles"].flatten(0, 1), reduction="sum")}
 
     def _scores(self, subwords: Tensor, owners: Tensor, rows: Tensor, predicates: Tensor) -> Tensor:
         """[P, T, tags]."""

@@ -11,6 +11,7 @@ from rolecall.formats.arguments import as_heads, as_spans
 from rolecall.formats.registry import read
 from rolecall.progress import say
 from rolecall.training.recipe import Corpus, Data
+from rolecall.training.soft import Soft
 
 
 class Share(NamedTuple):
@@ -18,6 +19,8 @@ class Share(NamedTuple):
 
     sentences: list[Sentence]
     rate: float
+    #: One for each sentence, if a teacher labelled them.
+    soft: Sequence[Soft] = ()
 
 
 def read_corpus(corpus: Corpus, data: Data) -> list[Document]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rolecall.corpora.leaks import HeldOut
-from rolecall.document import Document, sentences_of
+from rolecall.document import Document, Sentence, sentences_of
 from rolecall.errors import InputError
 from rolecall.formats.registry import read, read_inputs, write
 from rolecall.labeler.labeler import Labeler
@@ -14,13 +14,14 @@ from rolecall.labeler.records import prepare
 from rolecall.progress import Progress, say
 from rolecall.training.data import Share, without_leaks
 from rolecall.training.recipe import Corpus, Recipe
+from rolecall.training.soft import Recorder, Soft, load_soft
 
 #: Labels are saved in parts of this many records, so that a killed run loses little.
 _PART_SIZE = 5000
 
 
-def distilled(recipe: Recipe, held_out: HeldOut, cache: Path) -> Iterator[Share]:
-    """The teacher's labels for each text of the recipe, from `cache` if it has them."""
+def distilled(recipe: Recipe, roles: Sequence[str], held_out: HeldOut, cache: Path) -> Iterator[Share]:
+    """The teacher's labels for each text of the recipe, from `cache` if it has them. `roles` are the student's."""
     if not recipe.distill.text:
         return
     if not recipe.distill.teacher:
@@ -28,6 +29,7 @@ def distilled(recipe: Recipe, held_out: HeldOut, cache: Path) -> Iterator[Share]
     teacher = Labeler(recipe.distill.teacher, threads=recipe.training.threads)
     # Leaving doubtful arguments out would teach that their words have no role.
     teacher.manifest.cutoff = 0
+    teacher.annotator = recorder = Recorder(teacher.annotator)
     identity = repr(teacher.manifest.files)
     for corpus in recipe.distill.text:
         documents = _documents(corpus, recipe, teacher.manifest.language)
@@ -35,17 +37,21 @@ def distilled(recipe: Recipe, held_out: HeldOut, cache: Path) -> Iterator[Share]
         needed = min(corpus.rate * recipe.training.epochs, 1)
         random.Random(recipe.seed).shuffle(documents)
         del documents[max(round(len(documents) * needed), 1) :]
-        labelled: list[Document] = []
+        labelled: list[tuple[Sentence, Soft]] = []
         with Progress(f"Labelling {corpus.path.name}", "records", total=len(documents)) as progress:
             for start in range(0, len(documents), _PART_SIZE):
                 part = documents[start : start + _PART_SIZE]
                 key = hashlib.sha256((identity + repr(part)).encode()).hexdigest()[:20]
                 if not (path := cache / f"{key}.jsonl").exists():
-                    write(_label(part, teacher, progress), path)
-                labelled += read(path)
-        sentences = without_leaks(sentences_of(labelled), held_out, corpus)
+                    part = list(_label(part, teacher, progress))
+                    recorder.save(sentences_of(part), path)
+                    write(part, path)
+                sentences = sentences_of(read(path))
+                labelled += zip(sentences, load_soft(sentences, path, recorder.vocabulary.roles, roles), strict=True)
+        sentences = without_leaks([sentence for sentence, _ in labelled], held_out, corpus)
+        kept = set(map(id, sentences))
         say(f"{corpus.path}: {sum(len(sentence.words) for sentence in sentences):,} words labelled by the teacher.")
-        yield Share(sentences, corpus.rate / needed)
+        yield Share(sentences, corpus.rate / needed, [soft for sentence, soft in labelled if id(sentence) in kept])
 
 
 def _documents(corpus: Corpus, recipe: Recipe, language: str) -> list[Document]:

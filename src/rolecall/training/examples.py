@@ -16,6 +16,7 @@ from rolecall.networks.fast import IGNORE
 from rolecall.text.lemmas import rule_of
 from rolecall.text.subwords import Subworder
 from rolecall.training.labels import lemmas_of
+from rolecall.training.soft import Soft
 
 _WORD_TARGETS = ("upos", "supertags", "lemma_rules", "is_predicate", "arcs", "relations")
 _RECASINGS = (str.lower, str.upper, str.capitalize)
@@ -26,6 +27,8 @@ class FrameTarget(NamedTuple):
     candidates: list[int]
     sense: int
     tags: np.ndarray
+    #: A teacher's likeliest tags for each word, which then stand in for `tags`.
+    choices: np.ndarray | None = None
 
 
 class Example(NamedTuple):
@@ -34,6 +37,8 @@ class Example(NamedTuple):
     #: One row per name in _WORD_TARGETS.
     targets: np.ndarray
     frames: list[FrameTarget]
+    #: A teacher's word vectors.
+    vectors: np.ndarray | None = None
 
 
 class ExampleMaker:
@@ -46,7 +51,7 @@ class ExampleMaker:
         }
         self._rule_of = cache(rule_of)
 
-    def examples(self, sentence: Sentence) -> Iterator[Example]:
+    def examples(self, sentence: Sentence, soft: Soft | None = None) -> Iterator[Example]:
         """One example, or one per window of a very long sentence."""
         texts, lemmas = [word.text for word in sentence.words], lemmas_of(sentence)
         targets = self._word_targets(sentence, lemmas)
@@ -56,12 +61,14 @@ class ExampleMaker:
             outside = (arcs < start) | (arcs >= end)
             arcs -= start
             cut[_WORD_TARGETS.index("arcs") :, outside] = IGNORE
-            frames = [
-                self._frame_target(frame, texts, lemmas[frame.predicate], start, end)
-                for frame in sentence.frames
-                if own_start <= frame.predicate < own_end
-            ]
-            yield Example(texts[start:end], n_subwords, cut, frames)
+            frames = []
+            for index, frame in enumerate(sentence.frames):
+                if own_start <= frame.predicate < own_end:
+                    target = self._frame_target(frame, texts, lemmas[frame.predicate], start, end)
+                    if soft and soft.choices["chance"][index, 0].any():
+                        target = target._replace(choices=soft.choices[index, start:end])
+                    frames.append(target)
+            yield Example(texts[start:end], n_subwords, cut, frames, soft.vectors[start:end] if soft else None)
 
     def _word_targets(self, sentence: Sentence, lemmas: Sequence[str | None]) -> np.ndarray:
         words, parsed = sentence.words, sentence.has_tree
@@ -118,5 +125,20 @@ class ExampleMaker:
             arrays["predicates"] = np.array([frame.predicate for frame in frames], np.int64)
             arrays["candidates"] = pad([frame.candidates for frame in frames], -1)
             arrays["senses"] = np.array([frame.sense for frame in frames], np.int64)
-            arrays["roles"] = pad([frame.tags for frame in frames], IGNORE, arrays["shapes"].shape[1])
+            arrays["roles"] = self._tag_chances(frames, arrays["shapes"].shape[1])
+        if vectors := [example.vectors for example in examples if example.vectors is not None]:
+            arrays["vectors"] = np.concatenate(vectors, dtype=np.float32)
+            is_taught = np.array([[example.vectors is not None] for example in examples])
+            arrays["has_vector"] = is_taught & (np.arange(arrays["shapes"].shape[1]) < arrays["lengths"][:, None])
         return arrays
+
+    def _tag_chances(self, frames: Sequence[FrameTarget], n_words: int) -> np.ndarray:
+        """[frames, words, tags]. Padding has no chances, and so no loss."""
+        chances = np.zeros((len(frames), n_words, self.vocabulary.n_tags), np.float32)
+        for row, (_, _, _, tags, choices) in zip(chances, frames, strict=True):
+            words = np.arange(len(tags))
+            if choices is None:
+                row[words, tags] = 1
+            else:
+                np.add.at(row, (words[:, None], choices["tag"]), choices["chance"].astype(np.float32))
+        return chances

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import random
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, starmap, zip_longest
 from pathlib import Path
 
 import torch
@@ -59,8 +59,8 @@ def train(recipe: Recipe) -> Path:
     checkpoint = output / CHECKPOINT
     checkpoint.mkdir(parents=True, exist_ok=True)
     maker = ExampleMaker(model.vocabulary, model.subworder)
-    pools = [_pool(share, maker, model) for share in gold]
-    pools += [_pool(share, maker, model) for share in distilled(recipe, held_out, checkpoint / "distilled")]
+    taught = distilled(recipe, model.vocabulary.roles, held_out, checkpoint / "distilled")
+    pools = [_pool(share, maker, model) for share in chain(gold, taught)]
     _claim(checkpoint, recipe, pools)
     Trainer(model, recipe, pools, dev, checkpoint).run()
 
@@ -127,7 +127,7 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
 
 
 def _pool(share: Share, maker: ExampleMaker, model: TorchModel) -> Pool:
-    examples = (example for sentence in share.sentences for example in maker.examples(sentence))
+    examples = chain.from_iterable(starmap(maker.examples, zip_longest(share.sentences, share.soft)))
     learns_words = {"roles"} != model.network.TASKS
     return Pool([example for example in examples if example.frames or learns_words], share.rate)
 

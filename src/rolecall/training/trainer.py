@@ -17,6 +17,8 @@ from rolecall.errors import InputError
 from rolecall.formats.files import replacing
 from rolecall.labeler.measure import measure
 from rolecall.networks.backend import mixed_precision
+from rolecall.networks.fast import FastNetwork
+from rolecall.networks.imitation import Imitation
 from rolecall.networks.model import TorchModel
 from rolecall.progress import Progress, say
 from rolecall.training.examples import Example, ExampleMaker
@@ -40,7 +42,9 @@ class Trainer:
         self.epochs = [
             epoch_batches(pools, epoch, recipe.seed, options.batch_subwords) for epoch in range(options.epochs)
         ]
-        self.optimizer = torch.optim.AdamW(_parameter_groups(self.network, options), betas=(0.9, 0.98), fused=True)
+        self.imitation = _imitation(model, pools) if recipe.loss.vectors else None
+        self.trained = torch.nn.ModuleList(filter(None, [self.network, self.imitation])).to(self.device)
+        self.optimizer = torch.optim.AdamW(_parameter_groups(self.trained, options), betas=(0.9, 0.98), fused=True)
         self.step, self.best = 0, -1.0
 
     def run(self) -> None:
@@ -81,6 +85,8 @@ class Trainer:
         self.network.train()
         with mixed_precision(self.device):
             losses = self.network.losses(batch)
+            if self.imitation and "vectors" in batch:
+                losses["vectors"] = self.imitation(batch["has_vector"], batch["vectors"])
         # Not by the batch's own size: a word weighs the same in every batch.
         loss = (
             torch.stack([getattr(self.recipe.loss, name) * part for name, part in losses.items()]).sum()
@@ -89,7 +95,7 @@ class Trainer:
         if not loss.isfinite():
             raise InputError(f"the loss is not finite at step {self.step}; lower the learning rates")
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self.trained.parameters(), 1.0, foreach=True)
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * rate_factor(self.step, n_steps, options.warmup)
         self.optimizer.step()
@@ -108,7 +114,7 @@ class Trainer:
         return f"{tally} (best)" if is_best else str(tally)
 
     def _save(self) -> None:
-        tensors = {f"network/{name}": tensor for name, tensor in self.network.state_dict().items()}
+        tensors = {f"network/{name}": tensor for name, tensor in self.trained.state_dict().items()}
         for index, state in self.optimizer.state_dict()["state"].items():
             tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
         with replacing(self.path / STATE) as temporary:
@@ -122,9 +128,16 @@ class Trainer:
             for key in file.keys():  # noqa: SIM118
                 owner, _, name = key.partition("/")
                 parts[owner][name] = file.get_tensor(key).clone()
-        self.network.load_state_dict(parts.pop("network"))
+        self.trained.load_state_dict(parts.pop("network"))
         state = {int(index): tensors for index, tensors in parts.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": state})
+
+
+def _imitation(model: TorchModel, pools: Sequence[Pool]) -> Imitation | None:
+    vectors = next((e.vectors for pool in pools for e in pool.examples if e.vectors is not None), None)
+    if vectors is None or not isinstance(model.network, FastNetwork):
+        return None
+    return Imitation(model.network.encoder, vectors.shape[1])
 
 
 def _device(name: str) -> torch.device:
