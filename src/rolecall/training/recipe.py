@@ -91,7 +91,7 @@ class Loss:
     upos: float = _between(0.3, 0)
     lemma_rules: float = _between(0.3, 0)
     #: In distillation: how far the word vectors are from the teacher's.
-    vectors: float = _between(2.0, 0)
+    vectors: float = _between(5.0, 0)
 
 
 @dataclass
