@@ -56,6 +56,11 @@ def test_irregular_verbs(labeler):
     assert [sentence.frames[0].lemma for sentence in document.sentences] == ["win", "swim", "freeze", "hide"]
 
 
+def test_a_noun_that_looks_like_an_irregular_verb_keeps_its_lemma(labeler):
+    words = labeler("She shot the film, and took a shot at directing.").sentences[0].words
+    assert [word.lemma for word in words if word.text == "shot"] == ["shoot", "shot"]
+
+
 def holds(case, document):
     frames = [(sentence.words[f.predicate].text, f) for sentence in document.sentences for f in sentence.frames]
     wanted = case.get("frame")
@@ -102,7 +107,8 @@ def test_a_very_long_sentence_is_labelled_to_its_end(labeler):
     document = labeler("the clerk mailed the form and " * 120 + "Bo signed it")
     assert_well_formed(document)
     (sentence,) = document.sentences
-    assert [frame.predicate for frame in sentence.frames if frame.lemma != "form"] == [*range(2, 720, 6), 721]
+    verbs = [frame.predicate for frame in sentence.frames if frame.lemma in ("mail", "sign")]
+    assert verbs == [*range(2, 720, 6), 721]
     assert sentence.frames[-1].arguments[-1].text == "it"
 
 

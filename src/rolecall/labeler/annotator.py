@@ -17,6 +17,7 @@ from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import Window, batches, windows
 from rolecall.roles import thematic_role
 from rolecall.scoring.calibration import calibrated
+from rolecall.text.irregular import IRREGULAR_VERBS
 from rolecall.text.lemmas import apply_rule
 from rolecall.text.subwords import Encoded, Subworder
 
@@ -81,6 +82,7 @@ class Annotator:
         self.backend, self.subworder, self.vocabulary, self.manifest = backend, subworder, vocabulary, manifest
         self._own_tags = 2 * np.array([0, *map(vocabulary.roles.index, vocabulary.own_roles)]) + 1
         self._is_unique = np.isin(vocabulary.roles, vocabulary.unique_roles)
+        self._irregular_verbs = IRREGULAR_VERBS.get(manifest.language, {})
         rules = vocabulary.lemma_rules
         self._lemma: Callable[[str, int], str | None] = lru_cache(maxsize=50_000)(
             lambda text, rule: apply_rule(text, rules[rule]) if rule < len(rules) else None
@@ -175,7 +177,7 @@ class Annotator:
             for position, score in found:
                 index = window.start + position
                 rules = arrays["lemma_rules"][row, position].tolist() if self.vocabulary.lemma_rules else []
-                lemma, candidates = self._candidates(texts, position, rules)
+                lemma, candidates = self._candidates(texts, position, rules, task.sentence.words[index].upos)
                 if self.vocabulary.word_lemmas:
                     task.sentence.words[index].lemma = lemma
                 # The official CoNLL-2005 scorer matches frames by the corpus's own lemma.
@@ -183,10 +185,12 @@ class Annotator:
                 task.sentence.frames.append(frame)
                 yield Predicate(row, position, frame, lemma, candidates)
 
-    def _candidates(self, texts: list[str], position: int, rules: list[int]) -> tuple[str, list[int]]:
+    def _candidates(self, texts: list[str], position: int, rules: list[int], upos: str | None) -> tuple[str, list[int]]:
         """The likeliest lemma that has senses, and those senses."""
-        lemmas = self._lemmas(texts[position], rules)
-        if seen := self.vocabulary.irregular.get(texts[position].lower()):
+        form, lemmas = texts[position].lower(), self._lemmas(texts[position], rules)
+        if upos == "VERB" and form in self._irregular_verbs:
+            lemmas = [self._irregular_verbs[form], *lemmas]
+        elif seen := self.vocabulary.irregular.get(form):
             lemmas = [lemma for lemma in lemmas if lemma.lower() in seen] + seen
         for lemma in lemmas:
             if senses := self.vocabulary.candidates(texts, position, lemma):
