@@ -194,21 +194,24 @@ def _sentence(fields: Mapping[str, Any], text: str) -> Sentence:
     sentence = Sentence(**{**fields, "words": words, "frames": []})
     if not words:
         raise InputError("a sentence has no words")
-    _check_labels(*(sentence.meta or {}).get("comments", ()))
+    labels = [*(sentence.meta or {}).get("comments", ())]
     for word in words:
         if not word.text or text[word.start_char : word.end_char] != word.text:
             raise InputError(f"the text does not have the word {word.text!r} at {word.start_char}:{word.end_char}")
         if word.head is not None:
             check_index("head", word.head, len(words))
-        _check_labels(word.lemma, word.upos, word.relation, word.supertag, *(word.columns or {}).values())
+        labels += word.lemma, word.upos, word.relation, word.supertag
+        if word.columns:
+            labels += word.columns.values()
     for entry in fields.get("frames", ()):
         frame = Frame(**{"words": [entry["predicate"]], **entry, "arguments": []})
         for index in (frame.predicate, *frame.words):
             check_index("predicate", index, len(words))
-        _check_labels(frame.lemma, frame.sense)
+        labels += frame.lemma, frame.sense
         frame.score = _score(frame.score)
         frame.arguments = [_argument(argument, sentence, text) for argument in entry.get("arguments", ())]
         sentence.frames.append(frame)
+    _check_labels(labels)
     sentence.frames.sort(key=lambda frame: frame.predicate)
     for frame, following in pairwise(sentence.frames):
         if frame.predicate == following.predicate:
@@ -233,12 +236,12 @@ def _argument(fields: Mapping[str, Any], sentence: Sentence, text: str) -> Argum
 
 
 def _score(value: object) -> float | None:
-    if value is None or isinstance(value, int | float):
+    if value is None or isinstance(value, (int, float)):
         return value
     raise InputError(f"score {value!r} is not a number")
 
 
-def _check_labels(*labels: object) -> None:
+def _check_labels(labels: Iterable[object]) -> None:
     for label in labels:
         if label is not None and type(label) is not str:
             raise InputError(f"label {label!r} is not a string")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rolecall.document import Document, Frame, Sentence
@@ -86,6 +87,13 @@ def read_heads(block: Block, cells: Sequence[str]) -> list[int | None]:
         ) from None
 
 
+@lru_cache(maxsize=4096)
+def _brackets(cell: str) -> tuple[list[str], range] | None:
+    """The roles that a cell opens, and a step for each span that it closes. A corpus has few different cells."""
+    match = _BRACKETS.fullmatch(cell)
+    return (match[1].split("(")[1:], range(match[2].count(")"))) if match else None
+
+
 def read_spans(block: Block, cells: Sequence[str]) -> list[Span]:
     """From `(ARG0*`, `*`, `*)`, in the order in which they open. A span may lie within another."""
     spans: list[Span] = []
@@ -93,12 +101,13 @@ def read_spans(block: Block, cells: Sequence[str]) -> list[Span]:
     for row, cell in enumerate(cells):
         if cell == "*":
             continue
-        if not (match := _BRACKETS.fullmatch(cell)):
+        if not (brackets := _brackets(cell)):
             raise block.error(f"{cell!r} is not a bracket cell such as (ARG0*, * or *)", row)
-        for role in match[1].split("(")[1:]:
+        opened, closed = brackets
+        for role in opened:
             unclosed.append(len(spans))
             spans.append((role, row, row))
-        for _ in range(match[2].count(")")):
+        for _ in closed:
             if not unclosed:
                 raise block.error(f"{cell!r} closes a span that is not open", row)
             role, start, _ = spans[index := unclosed.pop()]

@@ -6,6 +6,7 @@ sense in the ninth and tenth. UP 2.0 names its columns in `# global.columns`, an
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from rolecall.document import Document, Frame, Sentence, Word
@@ -159,11 +160,17 @@ def _add_up2(block: Block, document: Document, columns: Columns) -> None:
 def _places(block: Block, row: int, cell: str) -> list[tuple[str, int, int]]:
     places = []
     for item in cell.split("|") if cell != "_" else ():
-        match = _PLACE.fullmatch(item)
-        if not match or not 1 <= int(match[2]) <= int(match[3] or match[2]) <= len(block.rows):
+        place = _place(item)
+        if not place or not 0 <= place[1] < place[2] <= len(block.rows):
             raise block.error(f"{item!r} is not a role with words from 1 to {len(block.rows)}, such as A0:1-2", row)
-        places.append((match[1], int(match[2]) - 1, int(match[3] or match[2])))
+        places.append(place)
     return places
+
+
+@lru_cache(maxsize=8192)
+def _place(item: str) -> tuple[str, int, int] | None:
+    match = _PLACE.fullmatch(item)
+    return (match[1], int(match[2]) - 1, int(match[3] or match[2])) if match else None
 
 
 def write(documents: Iterable[Document], *, version: int | None = 2) -> Iterator[str]:
