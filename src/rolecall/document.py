@@ -58,6 +58,8 @@ class Argument:
     thematic: str | None = None
     #: What the role means for this sense, where the frame files have been fetched.
     gloss: str | None = None
+    #: In Japanese, the surface case, such as ガ: that of the predicate as it is written.
+    case: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         fields = {
@@ -71,6 +73,8 @@ class Argument:
             "text": self.text,
             "score": self.score,
         }
+        if self.case:
+            fields["case"] = self.case
         if self.gloss:
             fields["gloss"] = self.gloss
         return fields
@@ -227,11 +231,9 @@ def _argument(fields: Mapping[str, Any], sentence: Sentence, text: str) -> Argum
     if head is not None:
         check_index("head", head, n_words)
     argument = sentence.argument(text, role, start, end, head)
-    argument.score, argument.thematic, argument.gloss = (
-        _score(fields.get("score")),
-        fields.get("thematic"),
-        fields.get("gloss"),
-    )
+    argument.score = _score(fields.get("score"))
+    _check_labels(labels := [fields.get("thematic"), fields.get("gloss"), fields.get("case")])
+    argument.thematic, argument.gloss, argument.case = labels
     return argument
 
 

@@ -17,6 +17,34 @@ _BY_LABEL = {
     "ARGM-EXT": "extent",
     "ARGM-GOL": "goal",
     "ARGM-PRD": "attribute",
+    "動作主": "agent",
+    "被使役者": "agent",
+    "経験者": "experiencer",
+    "対象": "patient",
+    "着点（人）": "recipient",
+    "着点": "goal",
+    "方向": "goal",
+    "起点": "source",
+    "手段": "instrument",
+    "補語相当": "attribute",
+    "状態": "attribute",
+    "程度": "extent",
+    "限界": "extent",
+    "時間": "time",
+    "起点（時）": "time",
+    "着点（時）": "time",
+    "限界（時）": "time",
+    "経路（時）": "time",
+    "領域（時）": "time",
+    "場所": "place",
+    "経路": "place",
+    "通過点": "place",
+    "様態": "manner",
+    "副詞相当": "manner",
+    "原因": "cause",
+    "使役": "cause",
+    "使役者": "cause",
+    "目的": "purpose",
 }
 
 
@@ -30,7 +58,12 @@ def base_role(role: str) -> str:
     return role.removesuffix("-DSP")
 
 
+def without_attribute(role: str) -> str:
+    """The Predicate Thesaurus's label without its bracket: 着点（人） is 着点."""
+    return role.partition("（")[0]
+
+
 def thematic_role(role: str, roleset: Mapping[str, str] | None) -> str:
     """The roleset's own entry for the role, or else what the label usually means."""
     role = base_role(role)
-    return (roleset and roleset.get(role)) or _BY_LABEL.get(role, "other")
+    return (roleset and roleset.get(role)) or _BY_LABEL.get(role) or _BY_LABEL.get(without_attribute(role), "other")

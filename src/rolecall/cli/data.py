@@ -2,15 +2,24 @@
 
 import argparse
 from pathlib import Path
+from pkgutil import resolve_name
+
+#: Each name, with the function under `rolecall.corpora` that prepares it, and what it is.
+_CORPORA = {
+    "ewt": ("ewt:prepare", "the English Web Treebank, with PropBank's roles and frame files"),
+    "gsd": ("ja.prepare:prepare_gsd", "the treebank UD Japanese GSD"),
+    "thesaurus": ("ja.prepare:prepare_thesaurus", "the Japanese Predicate Thesaurus"),
+    "wac": ("ja.prepare:prepare_wac", "the Japanese Wikipedia Annotated Corpus, with derived deep roles"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name",
-        choices=["ewt"],
+        choices=_CORPORA,
         type=str.lower,
         metavar="NAME",
-        help="ewt: the English Web Treebank, with PropBank's roles and frame files",
+        help="; ".join(f"{name}: {description}" for name, (_, description) in _CORPORA.items()),
     )
     parser.add_argument(
         "--from", dest="local", type=Path, metavar="FOLDER", help="use your own copies, and download nothing"
@@ -25,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from rolecall.corpora import ewt
     from rolecall.labeler.glosses import data_folder
 
-    for line in ewt.prepare(options.output or data_folder(), options.local):
+    prepare = resolve_name(f"rolecall.corpora.{_CORPORA[options.name][0]}")
+    for line in prepare(options.output or data_folder(), options.local):
         print(line, flush=True)

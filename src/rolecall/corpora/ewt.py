@@ -10,13 +10,13 @@ from rolecall.corpora.fetch import Resource, obtain
 from rolecall.corpora.frame_files import read_frame_files
 from rolecall.corpora.leaks import HeldOut
 from rolecall.corpora.lexicon import lexicon_to_json
+from rolecall.corpora.summary import SPLITS, reasons, sizes
 from rolecall.document import Document
 from rolecall.formats import conll2012, conllu
 from rolecall.formats.files import Lines, write_text
 from rolecall.formats.registry import write
 from rolecall.labeler.glosses import GLOSSES
 
-SPLITS = ("train", "dev", "test")
 _UD = "https://raw.githubusercontent.com/UniversalDependencies/UD_English-EWT/r2.16"
 RESOURCES = {
     "train": Resource(
@@ -63,8 +63,8 @@ def prepare(data: Path, local: Path | None = None, resources: Mapping[str, Resou
         left_out: Counter[str] = Counter()
         joined = list(join(trees, files["roles"], left_out))
         write(joined, folder / f"{split}.jsonl")
-        yield f"{split}: {_sizes(joined)}, from {len(trees):,} sentences"
-        yield from _reasons(left_out)
+        yield f"{split}: {sizes(joined)}, from {len(trees):,} sentences"
+        yield from reasons(left_out)
 
     frames = read_frame_files(files["frames"].items())
     held_out = HeldOut(dev_and_test)
@@ -73,8 +73,8 @@ def prepare(data: Path, local: Path | None = None, resources: Mapping[str, Resou
     write(examples, folder / "examples.jsonl")
     write_text(folder / "lexicon.json", lexicon_to_json(frames.lexicon))
     write_text(data / GLOSSES.format(language="en"), json.dumps(frames.glosses, ensure_ascii=False))
-    yield f"frame files: {len(frames.lexicon):,} rolesets; examples of {_sizes(examples)}"
-    yield from _reasons(frames.left_out)
+    yield f"frame files: {len(frames.lexicon):,} rolesets; examples of {sizes(examples)}"
+    yield from reasons(frames.left_out)
     yield f"Written to {folder}"
 
 
@@ -114,15 +114,3 @@ def _by_document(trees: Iterable[Document]) -> list[tuple[str, list[Document]]]:
 
 def _lines(content: bytes) -> Lines:
     return enumerate(io.StringIO(content.decode(), newline=None), 1)
-
-
-def _sizes(documents: Sequence[Document]) -> str:
-    sentences = [document.sentences[0] for document in documents]
-    frames = [frame for sentence in sentences for frame in sentence.frames]
-    n_words, n_arguments = sum(len(s.words) for s in sentences), sum(len(frame.arguments) for frame in frames)
-    sizes = {"sentences": len(sentences), "words": n_words, "predicates": len(frames), "argument pieces": n_arguments}
-    return ", ".join(f"{count:,} {name}" for name, count in sizes.items())
-
-
-def _reasons(left_out: Counter[str]) -> Iterator[str]:
-    return (f"  left out: {count:,} {reason}" for reason, count in left_out.items() if count)

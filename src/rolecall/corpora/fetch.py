@@ -25,6 +25,12 @@ class Resource:
     url: str
     digest: str
     members: str | None = None
+    #: Git's id of the makers' own file, where `digest` is that of an equivalent copy.
+    blob: str | None = None
+
+    def matches(self, files: dict[str, bytes]) -> bool:
+        blobs = (hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest() for content in files.values())
+        return digest_of(files) == self.digest or (self.blob is not None and self.blob in blobs)
 
 
 def obtain(resource: Resource, downloads: Path, local: Path | None = None) -> dict[str, bytes]:
@@ -32,7 +38,7 @@ def obtain(resource: Resource, downloads: Path, local: Path | None = None) -> di
     path = _local_copy(resource, local) if local else _download(resource, downloads)
     try:
         files = dict(_contents(resource, path))
-        problem = None if digest_of(files) == resource.digest else f"not the pinned version, which is at {resource.url}"
+        problem = None if resource.matches(files) else f"not the pinned version, which is at {resource.url}"
     except (tarfile.TarError, EOFError, OSError, ValueError) as error:
         problem = f"cannot be read: {str(error).splitlines()[0]}"
     if problem:

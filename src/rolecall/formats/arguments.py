@@ -122,7 +122,8 @@ def _moved(
     argument: Argument, sentence: Sentence, text: str, role: str, start: int, end: int, head: int | None
 ) -> Argument:
     moved = sentence.argument(text, role, start, end, head)
-    moved.score, moved.thematic, moved.gloss = argument.score, argument.thematic, argument.gloss
+    moved.score, moved.thematic = argument.score, argument.thematic
+    moved.gloss, moved.case = argument.gloss, argument.case
     return moved
 
 

@@ -11,11 +11,11 @@ import numpy as np
 from rolecall.document import Argument, Document, Frame, Sentence, Word
 from rolecall.errors import ModelError
 from rolecall.labeler.folder import Manifest
-from rolecall.labeler.spans import best_tags, constrain, prune, spans_of
+from rolecall.labeler.spans import Spans, best_tags, constrain, deep_roles_of, given_spans, prune, spans_of
 from rolecall.labeler.trees import best_trees, join_trees
 from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import Window, batches, windows
-from rolecall.roles import thematic_role
+from rolecall.roles import thematic_role, without_attribute
 from rolecall.scoring.calibration import calibrated
 from rolecall.text.irregular import IRREGULAR_VERBS
 from rolecall.text.lemmas import apply_rule
@@ -40,6 +40,8 @@ class Task:
     sentence: Sentence
     #: The given predicates, each with its lemma if a corpus has one. None where the network is to find them.
     predicates: Mapping[int, str | None] | None = None
+    #: Each given predicate's argument spans, where the network is only to name them.
+    spans: Mapping[int, Sequence[tuple[int, int]]] | None = None
     n_windows: int = 0
 
 
@@ -52,13 +54,14 @@ class Part(NamedTuple):
     encoded: list[Encoded]
 
 
-def blank_copy(document: Document, *, keep_predicates: bool) -> tuple[Document, list[Task]]:
+def blank_copy(document: Document, *, keep_predicates: bool, keep_spans: bool = False) -> tuple[Document, list[Task]]:
     """The document's own words without their labels, and the tasks that label them."""
     tasks = []
     for sentence in document.sentences:
         words = [Word(w.text, w.start_char, w.end_char, columns=_spelling(w.columns)) for w in sentence.words]
         predicates = {frame.predicate: frame.lemma for frame in sentence.frames} if keep_predicates else None
-        tasks.append(Task(document.text, Sentence(words, meta=sentence.meta), predicates))
+        spans = {f.predicate: [(a.start, a.end) for a in f.arguments] for f in sentence.frames} if keep_spans else None
+        tasks.append(Task(document.text, Sentence(words, meta=sentence.meta), predicates, spans))
     return Document(document.text, [task.sentence for task in tasks], document.meta, document.source), tasks
 
 
@@ -82,6 +85,8 @@ class Annotator:
         self.backend, self.subworder, self.vocabulary, self.manifest = backend, subworder, vocabulary, manifest
         self._own_tags = 2 * np.array([0, *map(vocabulary.roles.index, vocabulary.own_roles)]) + 1
         self._is_unique = np.isin(vocabulary.roles, vocabulary.unique_roles)
+        families = np.array(list(map(without_attribute, vocabulary.deep_roles)))
+        self._kinship = (families[:, None] == families).astype(np.float32)
         self._irregular_verbs = IRREGULAR_VERBS.get(manifest.language, {})
         rules = vocabulary.lemma_rules
         self._lemma: Callable[[str, int], str | None] = lru_cache(maxsize=50_000)(
@@ -202,28 +207,47 @@ class Annotator:
         for (_, _, frame, lemma, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
             frame.sense = senses[candidates[choice]] or (ending and lemma.lower() + ending)
 
-    def _write_arguments(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
-        vocabulary, probabilities = self.vocabulary, arrays["tags"]
+    def _spans(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> Spans:
+        probabilities = arrays["tags"]
+        if parts[0].task.spans is not None:
+            return given_spans(_given_places(parts, predicates), probabilities)
         constrain(probabilities, arrays["lengths"][arrays["rows"]], arrays["predicates"], self._own_tags)
-        if vocabulary.heads_only:
+        if self.vocabulary.heads_only:
             probabilities[:, :, 2::2] = 0
         spans = spans_of(best_tags(probabilities), probabilities)
         spans = spans._replace(confidences=calibrated(spans.confidences, *self.manifest.calibration))
-        spans = prune(spans, self._is_unique, self.manifest.cutoff)
-        for index, role_id, start, end, confidence in zip(*(column.tolist() for column in spans), strict=True):
+        return prune(spans, self._is_unique, self.manifest.cutoff)
+
+    def _write_arguments(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
+        vocabulary, spans = self.vocabulary, self._spans(parts, predicates, arrays)
+        deep = deep_roles_of(spans, arrays["deep_roles"], self._kinship) if vocabulary.deep_roles else spans.roles
+        columns = (column.tolist() for column in (*spans, deep))
+        for index, role_id, start, end, confidence, deep_id in zip(*columns, strict=True):
             row, frame = predicates[index].row, predicates[index].frame
             task, window, _, _ = parts[row]
             start, end = start + window.start, end + window.start
             if role_id == 0:
                 frame.words += range(max(start, frame.predicate + 1), end)
                 continue
-            role, words = vocabulary.roles[role_id], task.sentence.words
+            label, words = vocabulary.roles[role_id], task.sentence.words
+            role, case = (vocabulary.deep_roles[deep_id], label) if vocabulary.deep_roles else (label, None)
             first, last = words[start].start_char, words[end - 1].end_char
             score = round(confidence * (frame.score or 1), 4)
             thematic = thematic_role(role, vocabulary.thematic.get(frame.sense or ""))
             frame.arguments.append(
-                Argument(role, start, end, None, first, last, task.text[first:last], score, thematic)
+                Argument(role, start, end, None, first, last, task.text[first:last], score, thematic, None, case)
             )
+
+
+def _given_places(parts: Sequence[Part], predicates: Sequence[Predicate]) -> list[tuple[int, int, int]]:
+    """Each given span within its predicate's window: the predicate's number, the start and the end."""
+    places = []
+    for number, predicate in enumerate(predicates):
+        task, window, _, _ = parts[predicate.row]
+        for start, end in (task.spans or {})[predicate.frame.predicate]:
+            if window.start <= start and end <= window.end:
+                places.append((number, start - window.start, end - window.start))
+    return places
 
 
 def _by_word(parts: Sequence[Part], array: np.ndarray) -> Iterator[tuple[Word, Any]]:

@@ -1,6 +1,7 @@
 """From BIO tag probabilities to argument spans. Tag 0 is O; role r has tags 2r + 1 (B) and 2r + 2 (I)."""
 
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,28 @@ def spans_of(tags: np.ndarray, probabilities: np.ndarray) -> Spans:
     offsets = rows * n_positions
     confidences = np.minimum(weakest[opens], 1 - going_on)
     return Spans(rows, flat[starts] // 2, starts - offsets, ends - offsets, confidences)
+
+
+def given_spans(places: Sequence[tuple[int, int, int]], probabilities: np.ndarray) -> Spans:
+    """The likeliest role for each row, start and end. Its confidence is its share among the roles."""
+    rows, starts, ends = np.array(places, np.int64).reshape(-1, 3).T
+    spans = Spans(rows, rows, starts, ends, rows)
+    chances = _sums_over(spans, probabilities[:, :, 3::2] + probabilities[:, :, 4::2]) + _FLOOR
+    return spans._replace(roles=1 + chances.argmax(1), confidences=chances.max(1) / chances.sum(1))
+
+
+def deep_roles_of(spans: Spans, probabilities: np.ndarray, kinship: np.ndarray) -> np.ndarray:
+    """For each span, the likeliest family of roles and then its likeliest member. `kinship` is 1 within a family."""
+    chances = _sums_over(spans, probabilities)
+    families = chances @ kinship
+    return np.where(families >= families.max(1, keepdims=True) - 1e-4, chances, -1).argmax(1)
+
+
+def _sums_over(spans: Spans, values: np.ndarray) -> np.ndarray:
+    """[spans, K] from [P, T, K]."""
+    positions = np.arange(values.shape[1])
+    is_inside = (spans.starts[:, None] <= positions) & (positions < spans.ends[:, None])
+    return (is_inside[:, None].astype(values.dtype) @ values[spans.rows])[:, 0]
 
 
 def prune(spans: Spans, is_unique: np.ndarray, cutoff: float) -> Spans:

@@ -16,6 +16,8 @@ class Vocabulary:
     """An empty list means that the training data did not have that layer."""
 
     roles: list[str] = field(default_factory=lambda: [PREDICATE_ROLE])
+    #: Where a corpus has cases, those are the `roles` that tags spell, and a second head gives spans one of these.
+    deep_roles: list[str] = field(default_factory=list)
     #: Roles that a predicate can have in its own frame, as nouns do in CoNLL-2009.
     own_roles: list[str] = field(default_factory=list)
     #: Roles that a frame has once at most.

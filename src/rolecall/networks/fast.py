@@ -104,7 +104,7 @@ class RoleTagger(nn.Module):
     """BIO tags for each predicate, from the shared word vectors and the parser's soft tree."""
 
     def __init__(
-        self, input_width: int, sense_width: int, n_tags: int, width: int, n_layers: int, dropout: float
+        self, input_width: int, sense_width: int, vocabulary: Vocabulary, width: int, n_layers: int, dropout: float
     ) -> None:
         super().__init__()
         self.word, self.word_factor, self.phrase = (nn.Linear(input_width, width) for _ in range(3))
@@ -115,12 +115,13 @@ class RoleTagger(nn.Module):
         self.lstm = BiLSTM(width, width)
         self.layers = nn.ModuleList(AttentionLayer(width, dropout) for _ in range(n_layers))
         self.dropout = RowDropout(dropout)
-        self.tags = nn.Linear(width, n_tags)
+        self.tags = nn.Linear(width, vocabulary.n_tags)
+        self.deep_roles = nn.Linear(width, len(vocabulary.deep_roles)) if vocabulary.deep_roles else None
 
     def forward(
         self, states: Tensor, arcs: Tensor, lengths: Tensor, rows: Tensor, predicates: Tensor, senses: Tensor
-    ) -> Tensor:
-        """Scores [P, T, tags]. Predicate p is word `predicates[p]` of sentence `rows[p]`."""
+    ) -> dict[str, Tensor]:
+        """Scores [P, T, labels] of tags and any deep roles. Predicate p is word `predicates[p]` of sentence `rows[p]`."""
         n_positions = states.shape[1]
         flat = rows * n_positions + predicates
         paths, phrase_heads = _tree_paths(arcs, lengths, rows, flat)
@@ -144,7 +145,8 @@ class RoleTagger(nn.Module):
         padding = padding_of(lengths, n_positions)
         for layer in self.layers:
             hidden = layer(hidden, padding)
-        return self.tags(self.output_norm(hidden))
+        hidden = self.output_norm(hidden)
+        return {"tags": self.tags(hidden)} | ({"deep_roles": self.deep_roles(hidden)} if self.deep_roles else {})
 
 
 def _tree_paths(arcs: Tensor, lengths: Tensor, rows: Tensor, flat: Tensor) -> tuple[Tensor, Tensor]:
@@ -174,21 +176,21 @@ def _tree_paths(arcs: Tensor, lengths: Tensor, rows: Tensor, flat: Tensor) -> tu
 class FastNetwork(nn.Module):
     """`words` and `roles` are the two stages that the annotator runs, and that are exported."""
 
-    TASKS = frozenset({"roles", "senses", "is_predicate", "arcs", "relations", "supertags", "upos", "lemma_rules"})
+    TASKS = frozenset({"roles", "deep_roles", "senses", "is_predicate", "arcs", "relations", "supertags", "upos", "lemma_rules"})
     EXPORTS = True
 
     def __init__(
-        self, transformer: PreTrainedModel, vocabulary: Vocabulary, *, role_width: int, role_layers: int, dropout: float
+        self, transformer: PreTrainedModel, vocabulary: Vocabulary, *, role_width: int, role_layers: int, dropout: float, sense_input: bool = True,
     ) -> None:
         super().__init__()
-        self.has_parser = bool(vocabulary.relations)
+        self.has_parser, self.sense_input = bool(vocabulary.relations), sense_input
         self.encoder = WordEncoder(transformer)
         width = self.encoder.width
         self.dropout = nn.Dropout(dropout)
         self.tagger = Tagger(width, vocabulary)
         self.parser = Parser(width, len(vocabulary.relations))
         self.senses = SenseChooser(width, len(vocabulary.senses))
-        self.role_tagger = RoleTagger(width, self.senses.width, vocabulary.n_tags, role_width, role_layers, dropout)
+        self.role_tagger = RoleTagger(width, self.senses.width, vocabulary, role_width, role_layers, dropout)
 
     def words(
         self, subwords: Tensor, owners: Tensor, shapes: Tensor, suffixes: Tensor, lengths: Tensor
@@ -210,15 +212,16 @@ class FastNetwork(nn.Module):
     def roles(
         self, states: Tensor, arcs: Tensor, lengths: Tensor, rows: Tensor, predicates: Tensor, candidates: Tensor
     ) -> dict[str, Tensor]:
-        senses, tags = self._role_scores(states, arcs, lengths, rows, predicates, candidates)
-        return {"senses": senses.argmax(1), "tags": tags.float().softmax(2)}
+        senses, scores = self._role_scores(states, arcs, lengths, rows, predicates, candidates)
+        return {"senses": senses.argmax(1)} | {name: score.float().softmax(2) for name, score in scores.items()}
 
     def _role_scores(
         self, states: Tensor, arcs: Tensor, lengths: Tensor, rows: Tensor, predicates: Tensor, candidates: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    ) -> tuple[Tensor, dict[str, Tensor]]:
         own = states.flatten(0, 1).index_select(0, rows * states.shape[1] + predicates)
         senses, expected = self.senses(own, candidates)
-        return senses, self.role_tagger(states, arcs * float(self.has_parser), lengths, rows, predicates, expected)
+        arcs, expected = arcs * float(self.has_parser), expected * float(self.sense_input)
+        return senses, self.role_tagger(states, arcs, lengths, rows, predicates, expected)
 
     def losses(self, batch: Mapping[str, Tensor]) -> dict[str, Tensor]:
         """Each task's loss, summed over the batch."""
@@ -230,9 +233,10 @@ class FastNetwork(nn.Module):
         scores["relations"] = (dependents * heads[:, :, None]).sum(3)
         if "rows" in batch:
             arcs = scores["arcs"].detach().softmax(2)
-            scores["senses"], scores["roles"] = self._role_scores(
+            scores["senses"], tagged = self._role_scores(
                 states, arcs, batch["lengths"], batch["rows"], batch["predicates"], batch["candidates"]
             )
+            scores |= {"roles": tagged.pop("tags"), **tagged}
         known = batch["is_predicate"] != IGNORE
         found = scores.pop("is_predicate")[:, :, 0].float()
         losses = {

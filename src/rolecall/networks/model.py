@@ -1,5 +1,7 @@
 """A PyTorch network with what it needs to label: made from a pretrained encoder, saved and opened."""
 
+import inspect
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,7 @@ from rolecall.labeler.windows import WINDOW
 from rolecall.networks.backend import TorchBackend
 from rolecall.networks.fast import FastNetwork
 from rolecall.networks.per_predicate import PerPredicateNetwork
+from rolecall.networks.tokenizer import cut_tokenizer, without_word_marks
 from rolecall.text.subwords import Subworder
 
 NETWORKS: dict[str, type[FastNetwork | PerPredicateNetwork]] = {
@@ -48,9 +51,12 @@ class TorchModel:
         if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 16:
             raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 16}")
         unknown = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
+        accepted = inspect.signature(NETWORKS[options["kind"]]).parameters
+        options = {name: value for name, value in options.items() if name in ("kind", *accepted)}
         manifest = Manifest(language, options, _configuration(transformer), unknown, tokenizer.mask_token_id or unknown)
         network = _network(transformer, vocabulary, **options)
-        return cls(network, vocabulary, Subworder(tokenizer.backend_tokenizer, unknown), manifest)
+        splitter = without_word_marks(tokenizer.backend_tokenizer) if language == "ja" else tokenizer.backend_tokenizer
+        return cls(network, vocabulary, Subworder(splitter, unknown), manifest)
 
     @classmethod
     def from_folder(cls, folder: ModelFolder, vocabulary: Vocabulary | None = None) -> "TorchModel":
@@ -67,7 +73,7 @@ class TorchModel:
 
     def keep_layers(self, n_layers: int) -> None:
         """Drop encoder layers, evenly, but never the last."""
-        transformer = next(module for module in self.network.modules() if isinstance(module, PreTrainedModel))
+        transformer = self._transformer
         n_present = transformer.config.num_hidden_layers
         stacks = [
             (name, m)
@@ -83,6 +89,22 @@ class TorchModel:
         transformer.set_submodule(name, torch.nn.ModuleList(kept))
         transformer.config.num_hidden_layers = n_layers
         self.manifest.encoder = _configuration(transformer)
+
+    def keep_subwords(self, words: Iterable[str], size: int) -> None:
+        """Cut the tokenizer and the embeddings down to about `size` subwords, for the language of `words`."""
+        tokenizer, kept = cut_tokenizer(self.subworder.tokenizer, words, size)
+        transformer, manifest = self._transformer, self.manifest
+        rows = transformer.get_input_embeddings().weight[kept]
+        transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
+        transformer.config.vocab_size = len(kept)
+        manifest.encoder = _configuration(transformer)
+        manifest.unknown_subword = kept.index(manifest.unknown_subword)
+        manifest.mask_subword = kept.index(manifest.mask_subword)
+        self.subworder = Subworder(tokenizer, manifest.unknown_subword)
+
+    @property
+    def _transformer(self) -> PreTrainedModel:
+        return next(module for module in self.network.modules() if isinstance(module, PreTrainedModel))
 
     def save(self, path: Path) -> None:
         self.manifest.files = {}

@@ -26,10 +26,12 @@ class Tally:
     by_kind: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     by_length: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     predicates: Counts = field(default_factory=Counts)
+    #: Spans with their surface cases.
+    cases: Counts = field(default_factory=Counts)
     #: For each accuracy, how many were right and how many were asked.
     right: Counter[str] = field(default_factory=Counter)
     asked: Counter[str] = field(default_factory=Counter)
-    #: The score of each system argument, and whether it was right.
+    #: The score of each system argument, and whether it was right: in its case if it has one, or else its role.
     scored: list[tuple[float, bool]] = field(default_factory=list)
 
     @classmethod
@@ -49,12 +51,13 @@ class Tally:
         return percent(self.right[name], self.asked[name]) if self.asked[name] else None
 
     def headlines(self) -> dict[str, float]:
-        figures = {"f1": self.arguments.f1, **{name: self.accuracy(name) for name in ("senses", "uas", "las")}}
+        figures = {"f1": self.arguments.f1, "cases": self.cases.f1 if self.cases.correct else None}
+        figures |= {name: self.accuracy(name) for name in ("senses", "uas", "las")}
         return {name: round(figure, 2) for name, figure in figures.items() if figure is not None}
 
     def __str__(self) -> str:
         return ", ".join(
-            f"{name if name == 'senses' else name.upper()} {x:.2f}" for name, x in self.headlines().items()
+            f"{name if name in ('senses', 'cases') else name.upper()} {x:.2f}" for name, x in self.headlines().items()
         )
 
     def add(self, gold: Sentence, system: Sentence) -> None:
@@ -104,9 +107,17 @@ class Tally:
         total = Counts(sum(counts[0] for counts in by_predicate.values()), len(given), len(wanted))
         self.sentences.append(total)
         self.by_length[LENGTHS[min((len(gold.words) - 1) // 10, len(LENGTHS) - 1)]] += total
+        wanted_cases, given_cases = _cases(gold), _cases(system)
+        self.cases += Counts.of(wanted_cases, given_cases)
+        if wanted_cases and given_cases and not self.heads:
+            right = {(predicate, start) for predicate, start, _, _ in wanted_cases & given_cases}
         self.scored += [
             (a.score, (frame.predicate, a.head if self.heads and a.head is not None else a.start) in right)
             for frame in system.frames
             for a in frame.arguments
             if a.score is not None
         ]
+
+
+def _cases(sentence: Sentence) -> set[tuple[int, int, int, str]]:
+    return {(frame.predicate, a.start, a.end, a.case) for frame in sentence.frames for a in frame.arguments if a.case}

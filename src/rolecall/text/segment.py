@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
 
 import regex
 
 from rolecall.document import Word
-from rolecall.text import english
+from rolecall.text import english, japanese
 
 _CHUNK = regex.compile(r"[^\s\u200b\u2060\ufeff\x00-\x1f\x7f]+")
 _ANY_WORD = regex.compile(r"\d+(?:[.,:]\d+)+|\w+(?:[-'’]\w+)*|[.!?]+|\X")
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"en": english.split_chunk, "ja": japanese.split_chunk}
 _BREAK = regex.compile(r"(?>\r\n|[\n\r])[^\r\n]*[\r\n]|[\f\u2029]")
 _STOP = regex.compile(r"[.!?…。！？]+|[:;=][-']?[()DPp]+")
 _BULLETS = frozenset("•◦▪●*-–")
+_JAPANESE_BULLETS = _BULLETS | set("・■◆○※")
 _CLOSERS = frozenset(['"', "'", "''", "’’", "”", "’", ")", "]", "}", "»", "」"])
 _TITLES = frozenset(f"{title}." for title in [*english.TITLES.split(), "e.g", "i.e", "eg", "ie"])
 _BEFORE_NUMBER = frozenset(english.BEFORE_NUMBER.split())
@@ -29,8 +32,8 @@ def _cached(split: Callable[[str], list[str]], chunk: str) -> list[str]:
     return split(chunk)
 
 
-def _words(text: str, language: str) -> list[Word]:
-    split = english.split_chunk if language == "en" else _ANY_WORD.findall
+def words_of(text: str, language: str) -> list[Word]:
+    split = _SPLITTERS.get(language, _ANY_WORD.findall)
     words = []
     for match in _CHUNK.finditer(text):
         start, chunk = match.start(), match[0]
@@ -41,7 +44,24 @@ def _words(text: str, language: str) -> list[Word]:
 
 def sentences(text: str, language: str) -> Iterator[list[Word]]:
     """A blank line always ends a sentence; a single line break does so only before an item of a list."""
-    words = _words(text, language)
+    words = words_of(text, language)
+    if language == "ja":
+        return chain.from_iterable(map(japanese.sentences, _japanese_paragraphs(text, words)))
+    return _spaced_sentences(text, words)
+
+
+def _japanese_paragraphs(text: str, words: list[Word]) -> Iterator[list[Word]]:
+    start = 0
+    for index, (word, following) in enumerate(pairwise(words), 1):
+        gap = text[word.end_char : following.start_char]
+        if gap and (_BREAK.search(gap) or ("\n" in gap and following.text in _JAPANESE_BULLETS)):
+            yield words[start:index]
+            start = index
+    if words:
+        yield words[start:]
+
+
+def _spaced_sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     stop: Word | None = None
     for word, following in zip(words, [*words[1:], None], strict=False):

@@ -15,7 +15,7 @@ from rolecall.labeler.windows import windows
 from rolecall.networks.fast import IGNORE
 from rolecall.text.lemmas import rule_of
 from rolecall.text.subwords import Subworder
-from rolecall.training.labels import lemmas_of
+from rolecall.training.labels import lemmas_of, tag_label
 from rolecall.training.soft import Soft
 
 _WORD_TARGETS = ("upos", "supertags", "lemma_rules", "is_predicate", "arcs", "relations")
@@ -27,6 +27,8 @@ class FrameTarget(NamedTuple):
     candidates: list[int]
     sense: int
     tags: np.ndarray
+    #: For each word, its argument's deep role.
+    deep_roles: np.ndarray
     #: A teacher's likeliest tags for each word, which then stand in for `tags`.
     choices: np.ndarray | None = None
 
@@ -47,7 +49,7 @@ class ExampleMaker:
         self.subworder = subworder
         self._ids = {
             name: {label: index for index, label in enumerate(getattr(vocabulary, name))}
-            for name in ("upos", "supertags", "lemma_rules", "relations", "roles", "senses")
+            for name in ("upos", "supertags", "lemma_rules", "relations", "roles", "deep_roles", "senses")
         }
         self._rule_of = cache(rule_of)
 
@@ -82,24 +84,28 @@ class ExampleMaker:
         }
         rows = {name: [self._ids[name].get(label, IGNORE) for label in row] for name, row in labels.items()}
         rows["arcs"] = [(i if word.head is None else word.head) if parsed else IGNORE for i, word in enumerate(words)]
+        # A corpus of another scheme may tell where some of the words attach.
+        for index, head in () if parsed else (sentence.meta or {}).get("arcs", ()):
+            rows["arcs"][index] = head
         rows["is_predicate"] = [IGNORE if sentence.partial else 0] * len(words)
         for frame in sentence.frames:
             rows["is_predicate"][frame.predicate] = 1
         return np.array([rows[name] for name in _WORD_TARGETS], np.int32)
 
     def _frame_target(self, frame: Frame, texts: list[str], lemma: str | None, start: int, end: int) -> FrameTarget:
-        tags = np.zeros(end - start, np.int16)
+        tags, deep_roles = np.zeros(end - start, np.int16), np.full(end - start, IGNORE, np.int16)
         own = {frame.predicate, *(index for index in frame.words if frame.predicate < index < end)}
         tags[[index - start for index in own]] = 1
         for argument in frame.arguments:
             first, last = max(argument.start, start) - start, min(argument.end, end) - start
-            if first < last and (role := self._ids["roles"].get(argument.role)):
+            if first < last and (role := self._ids["roles"].get(tag_label(argument, self.vocabulary))):
+                deep_roles[first:last] = self._ids["deep_roles"].get(argument.role, IGNORE)
                 tags[first:last] = 2 * role + 2
                 tags[first] -= 1
         candidates = self.vocabulary.candidates(texts, frame.predicate, lemma or texts[frame.predicate])
         sense = self._ids["senses"].get(frame.sense)
         choice = candidates.index(sense) if sense in candidates else IGNORE
-        return FrameTarget(frame.predicate - start, candidates or [UNKNOWN_SENSE], choice, tags)
+        return FrameTarget(frame.predicate - start, candidates or [UNKNOWN_SENSE], choice, tags, deep_roles)
 
     def batch(
         self, examples: Sequence[Example], rng: random.Random, *, mask: int, mask_rate: float, recase_rate: float
@@ -126,6 +132,8 @@ class ExampleMaker:
             arrays["candidates"] = pad([frame.candidates for frame in frames], -1)
             arrays["senses"] = np.array([frame.sense for frame in frames], np.int64)
             arrays["roles"] = self._tag_chances(frames, arrays["shapes"].shape[1])
+            if self.vocabulary.deep_roles:
+                arrays["deep_roles"] = pad([frame.deep_roles for frame in frames], IGNORE, arrays["shapes"].shape[1])
         if vectors := [example.vectors for example in examples if example.vectors is not None]:
             arrays["vectors"] = np.concatenate(vectors, dtype=np.float32)
             is_taught = np.array([[example.vectors is not None] for example in examples])
@@ -135,7 +143,7 @@ class ExampleMaker:
     def _tag_chances(self, frames: Sequence[FrameTarget], n_words: int) -> np.ndarray:
         """[frames, words, tags]. Padding has no chances, and so no loss."""
         chances = np.zeros((len(frames), n_words, self.vocabulary.n_tags), np.float32)
-        for row, (_, _, _, tags, choices) in zip(chances, frames, strict=True):
+        for row, (_, _, _, tags, _, choices) in zip(chances, frames, strict=True):
             words = np.arange(len(tags))
             if choices is None:
                 row[words, tags] = 1

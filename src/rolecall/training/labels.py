@@ -10,7 +10,8 @@ import numpy as np
 
 from rolecall.corpora.lexicon import Lexicon
 from rolecall.corpora.supertags import supertags
-from rolecall.document import Frame, Sentence
+from rolecall.document import Argument, Frame, Sentence
+from rolecall.errors import InputError
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.networks.fast import FEATURES_PER_SENSE, N_SENSE_FEATURES
 from rolecall.roles import thematic_role
@@ -30,6 +31,18 @@ def lemmas_of(sentence: Sentence) -> list[str | None]:
     return lemmas
 
 
+def tag_label(argument: Argument, vocabulary: Vocabulary) -> str:
+    """What the argument's BIO tags spell."""
+    if not vocabulary.deep_roles:
+        return argument.role
+    if not argument.case:
+        raise InputError(
+            f"{argument.text!r} has no case, and this model gives every argument one; "
+            "add the cases, or train from an encoder with loss.deep_roles = 0"
+        )
+    return argument.case
+
+
 def build_vocabulary(
     sentences: Sequence[Sentence], lexicon: Lexicon, tasks: Set[str], base: Vocabulary | None = None
 ) -> Vocabulary:
@@ -37,6 +50,9 @@ def build_vocabulary(
     vocabulary = copy.deepcopy(base) if base else Vocabulary(finds_predicates=False)
     words = [word for sentence in sentences for word in sentence.words]
     frames = [frame for sentence in sentences for frame in sentence.frames]
+    arguments = [argument for frame in frames for argument in frame.arguments]
+    if vocabulary.deep_roles if base else "deep_roles" in tasks and any(argument.case for argument in arguments):
+        _extend(vocabulary.deep_roles, (argument.role for argument in arguments))
     _add_roles(vocabulary, frames)
     vocabulary.heads_only = any(sentence.heads_only and sentence.frames for sentence in sentences)
     # Where every sentence is partly labelled, no word is known not to be a predicate.
@@ -61,11 +77,12 @@ def build_vocabulary(
 
 
 def _add_roles(vocabulary: Vocabulary, frames: Sequence[Frame]) -> None:
-    counts = [Counter(argument.role for argument in frame.arguments) for frame in frames]
+    counts = [Counter(tag_label(argument, vocabulary) for argument in frame.arguments) for frame in frames]
     present = Counter(role for count in counts for role in count)
     repeated = Counter(role for count in counts for role in count if count[role] > 1)
     _extend(vocabulary.roles, present)
-    _extend(vocabulary.own_roles, (a.role for frame in frames for a in frame.arguments if a.start == frame.predicate))
+    own = (argument for frame in frames for argument in frame.arguments if argument.start == frame.predicate)
+    _extend(vocabulary.own_roles, (tag_label(argument, vocabulary) for argument in own))
     # A corpus's own slips aside, and only for roles seen often enough to tell.
     vocabulary.unique_roles = sorted(role for role, count in present.items() if count > 200 * (repeated[role] + 1))
 

@@ -56,9 +56,13 @@ class Network:
     start_from: str | None = None
     #: Keeps this many of the encoder's layers, evenly spread. By default all.
     encoder_layers: int | None = _between(None, 1)
+    #: Cuts a SentencePiece encoder's subwords down to this many, for the language of the training data.
+    max_subwords: int | None = _between(None, 1000)
     role_width: int = _between(192, 4)
     role_layers: int = _between(1, 0)
     dropout: float = _between(0.15, 0, 0.9)
+    #: Whether the role head reads the predicate's sense.
+    sense_input: bool = True
 
 
 @dataclass
@@ -83,6 +87,8 @@ class Loss:
     """The weight of each task. At 0, the model goes without that layer."""
 
     roles: float = _between(1.0, 1e-6)
+    #: Where arguments have cases. At 0, the tags spell the roles themselves, and the model gives no cases.
+    deep_roles: float = _between(0.5, 0)
     senses: float = _between(1.0, 0)
     is_predicate: float = _between(1.0, 0)
     arcs: float = _between(1.0, 0)
@@ -104,7 +110,7 @@ class Distill:
 @dataclass
 class Recipe:
     output: Path | None = None
-    #: "en" splits raw text by English rules. By default that of `start_from`, or else none in particular.
+    #: "en" and "ja" split raw text by their own rules. By default that of `start_from`, or else none in particular.
     language: str | None = None
     seed: int = _between(1, 0)
     quantize: bool = True

@@ -97,9 +97,8 @@ def _keep_parsing(sentences: Sequence[Sentence], start_from: str) -> None:
 
 def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) -> TorchModel:
     torch.manual_seed(recipe.seed)
-    options = dataclasses.asdict(recipe.network)
-    encoder, start_from, n_layers = (options.pop(key) for key in ("encoder", "start_from", "encoder_layers"))
-    folder = ModelFolder(start_from) if start_from else None
+    options = recipe.network
+    folder = ModelFolder(options.start_from) if options.start_from else None
     base = folder.vocabulary() if folder else None
     kind = folder.manifest.network["kind"] if folder else recipe.network.kind
     tasks = {task for task in NETWORKS[kind].TASKS if getattr(recipe.loss, task)}
@@ -108,9 +107,12 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
         folder.manifest.network["dropout"] = recipe.network.dropout
         model = TorchModel.from_folder(folder, vocabulary)
     else:
-        model = TorchModel.from_encoder(encoder, vocabulary, "und", options)
-    if n_layers:
-        model.keep_layers(n_layers)
+        model = TorchModel.from_encoder(options.encoder, vocabulary, recipe.language or "und", dataclasses.asdict(options))
+        if options.max_subwords:
+            words = (word.text for sentence in sentences for word in sentence.words)
+            model.keep_subwords(chain(words, vocabulary.lemma_senses), options.max_subwords)
+    if options.encoder_layers:
+        model.keep_layers(options.encoder_layers)
     if isinstance(model.network, FastNetwork):
         n_known = len(base.senses) if base else 0
         model.network.senses.features[n_known:] = torch.from_numpy(sense_features(vocabulary.senses[n_known:], lexicon))
@@ -135,8 +137,10 @@ def _pool(share: Share, maker: ExampleMaker, model: TorchModel) -> Pool:
 def _claim(checkpoint: Path, recipe: Recipe, pools: Sequence[Pool]) -> None:
     """Refuse to resume from a checkpoint that another recipe or other data made."""
     training = dataclasses.replace(recipe.training, threads=None, device="auto", checkpoint_minutes=0)
-    settings = dataclasses.replace(recipe, training=training).to_dict()
-    digest = hashlib.sha256(repr([settings[key] for key in ("seed", "network", "training", "loss")]).encode())
+    settings, defaults = dataclasses.replace(recipe, training=training).to_dict(), Recipe().to_dict()
+    # Only what differs from the defaults, so that a release with a new key can resume the run.
+    changes = [item for key in ("network", "training", "loss") for item in settings[key].items() if item not in defaults[key].items()]
+    digest = hashlib.sha256(repr([recipe.seed, changes]).encode())
     for pool in pools:
         digest.update(repr(pool.rate).encode())
         for example in pool.examples:

@@ -24,7 +24,7 @@ def calibrate_and_score(
     raw = tally_of(dev, "given")
     manifest.calibration = fit_calibration(raw.scored)
     # An argument raises the expected F1 only if its chance of being right is over half the F1.
-    manifest.cutoff = round(raw.arguments.f1 / 200, 2)
+    manifest.cutoff = round((raw.cases if raw.cases.correct else raw.arguments).f1 / 200, 2)
     for name, documents in {"dev": dev, **tests}.items():
         for predicates in ("given", "found") if labeler.annotator.vocabulary.finds_predicates else ("given",):
             tally = tally_of(documents, predicates)

@@ -1,0 +1,1 @@
+"""The Japanese corpora, and the labels that are derived from them."""

@@ -1,0 +1,58 @@
+"""Fits a multilingual SentencePiece tokenizer to one language."""
+
+import json
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+
+from tokenizers import Tokenizer, pre_tokenizers
+
+from rolecall.errors import ModelError
+from rolecall.text.subwords import plain
+
+_WORD_MARK = "▁"
+#: A script is one of the language's own if it has this share of the letters.
+_MIN_SCRIPT_SHARE = 0.1
+
+
+def without_word_marks(tokenizer: Tokenizer) -> Tokenizer:
+    """For a language without spaces, whose words the encoder has never seen with SentencePiece's mark."""
+    if json.loads(tokenizer.to_str())["model"]["type"] == "Unigram":
+        tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    return tokenizer
+
+
+def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tuple[Tokenizer, list[int]]:
+    """A smaller tokenizer, and the old id of each of its subwords.
+
+    It keeps every single character, so that no text becomes unknown, and whatever `words` are split into. The
+    commonest other subwords that are spelt with the language's letters fill it up to `size`.
+    """
+    settings = json.loads(tokenizer.to_str())
+    model = settings["model"]
+    if model["type"] != "Unigram":
+        raise ModelError(f"network.max_subwords needs a SentencePiece encoder, and this one has {model['type']}")
+    counts = Counter(map(plain, words))
+    used = tokenizer.encode_batch([" " + word for word in counts], add_special_tokens=False)
+    kept = {token["id"] for token in settings["added_tokens"]} | {number for word in used for number in word.ids}
+    kept.update(number for number, (piece, _) in enumerate(model["vocab"]) if len(piece) == 1)
+    letters = _own_letters(counts) | {piece[0] for word in used for piece in word.tokens if piece[0] == _WORD_MARK}
+    others = [number for number, (piece, _) in enumerate(model["vocab"]) if number not in kept and letters >= set(piece)]
+    others.sort(key=lambda number: -model["vocab"][number][1])
+    old_ids = sorted(chain(kept, others[: max(size - len(kept), 0)]))
+
+    new_ids = {old: new for new, old in enumerate(old_ids)}
+    model["vocab"], model["unk_id"] = [model["vocab"][old] for old in old_ids], new_ids[model["unk_id"]]
+    for token in settings["added_tokens"]:
+        token["id"] = new_ids[token["id"]]
+    for token in (settings["post_processor"] or {}).get("special_tokens", {}).values():
+        token["ids"] = [new_ids[old] for old in token["ids"]]
+    return Tokenizer.from_str(json.dumps(settings)), old_ids
+
+
+def _own_letters(words: Counter[str]) -> set[str]:
+    letters = Counter(filter(str.isalpha, "".join(words.elements())))
+    script_of = {letter: unicodedata.name(letter, "?").replace("-", " ").split()[0] for letter in letters}
+    scripts = Counter(script_of[letter] for letter in letters.elements())
+    return {letter for letter in letters if scripts[script_of[letter]] >= _MIN_SCRIPT_SHARE * scripts.total()}
