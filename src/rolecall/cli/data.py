@@ -10,6 +10,8 @@ _CORPORA = {
     "gsd": ("ja.prepare:prepare_gsd", "the treebank UD Japanese GSD"),
     "thesaurus": ("ja.prepare:prepare_thesaurus", "the Japanese Predicate Thesaurus"),
     "wac": ("ja.prepare:prepare_wac", "the Japanese Wikipedia Annotated Corpus, with derived deep roles"),
+    "nakamura2021": ("ja.nakamura:prepare_open", "those three, as the nakamura2021 recipes take them"),
+    "bccwj-pt": ("ja.nakamura:prepare_bccwj", "the same from your own BCCWJ-PT and UD Japanese BCCWJ"),
 }
 
 

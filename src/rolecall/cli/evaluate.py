@@ -44,12 +44,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="whether a model gets the gold predicates (default: given)",
     )
     parser.add_argument(
+        "--spans",
+        choices=("found", "given"),
+        default="found",
+        help="whether it gets the gold spans too (default: found)",
+    )
+    parser.add_argument(
         "--heads", action="store_true", help="match arguments by head, even where both sides have spans"
     )
     parser.add_argument(
         "--raw-text",
         action="store_true",
-        help="also score a model's words and sentences, on a CoNLL-U file's paragraphs",
+        help="also score a model's words and sentences on raw text, and its Japanese cases",
     )
     parser.add_argument(
         "--json",
@@ -106,6 +112,7 @@ def _labelled(
 ) -> tuple[list[Document], dict[str, Any]]:
     """A system's documents, read from its file or made by its model; and what else its report is to say."""
     from rolecall.labeler.folder import MANIFEST, bundled_models
+    from rolecall.scoring.phrases import has_phrases, score_phrases
     from rolecall.scoring.segmentation import score_segmentation
 
     if name not in bundled_models() and Path(name).exists() and not (Path(name) / MANIFEST).exists():
@@ -116,8 +123,13 @@ def _labelled(
     notes: dict[str, Any] = {"predicates_were": options.predicates}
     if options.raw_text:
         counts = score_segmentation(gold, labeler.manifest.language)
+        if phrased := list(filter(has_phrases, gold)):
+            counts["cases"] = score_phrases(
+                zip(phrased, labeler.pipe(document.text for document in phrased), strict=True)
+            )
         notes["raw_text"] = {unit: found.to_dict() for unit, found in counts.items()}
     with Progress(name, "words", total=sum(len(sentence.words) for sentence in sentences_of(gold))) as progress:
+        predicates, spans = options.predicates == "given", options.spans == "given"
         return list(
-            labeler.pipe(gold, keep_predicates=options.predicates == "given", on_progress=progress.advance)
+            labeler.pipe(gold, keep_predicates=predicates, keep_spans=spans, on_progress=progress.advance)
         ), notes

@@ -21,6 +21,8 @@ _SUMMARY = {
     "Macro F1": "macro f1",
     "Identification F1": "identification f1",
     "Classification accuracy": "classification",
+    "The same, without attributes": "classification_without_attribute",
+    "Case F1": "cases f1",
     "Predicate F1": "predicates f1",
     "Sense accuracy": "senses",
     "UAS": "uas",
@@ -29,6 +31,7 @@ _SUMMARY = {
     "Lemma accuracy": "lemmas",
     "Word F1, raw text": "raw_text words f1",
     "Sentence F1, raw text": "raw_text sentences f1",
+    "ガ, ヲ, ニ F1 by phrase, raw text": "raw_text cases f1",
     "Calibration error": "calibration_error",
 }
 

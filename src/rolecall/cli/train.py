@@ -16,7 +16,7 @@ _KEYS = {
     "--treebank": ("data.treebank", "trees to learn parsing from"),
     "--output": ("output", "the model folder to make"),
     "--encoder": ("network.encoder", "a Hugging Face encoder, by name or folder"),
-    "--start-from": ("network.start_from", "en, or a model folder, to fine-tune"),
+    "--start-from": ("network.start_from", "en, ja, or a model folder, to fine-tune"),
     "--language": ("language", "a code such as en or de"),
     "--encoding": ("data.encoding", "of the corpus files (default: utf-8)"),
     "--epochs": ("training.epochs", "passes over the data"),
@@ -56,18 +56,21 @@ def _setting(text: str) -> tuple[str, object]:
         return key.strip(), value
 
 
+def overrides_of(options: argparse.Namespace) -> dict[str, object]:
+    return {key: value for key, _ in _KEYS.values() if (value := getattr(options, key)) is not None} | dict(options.set)
+
+
 def run(options: argparse.Namespace) -> None:
     from rolecall.training.recipe import load_recipe
 
-    overrides = {key: value for key, _ in _KEYS.values() if (value := getattr(options, key)) is not None}
-    recipe = load_recipe(options.recipe, overrides | dict(options.set))
+    recipe = load_recipe(options.recipe, overrides_of(options))
     with needs_extra("train", "training"):
         from rolecall.training.run import train
-    _keep_freed_memory()
+    keep_freed_memory()
     say(f"The model is in {train(recipe)}")
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands large blocks back to the system, and faulting them in again costs up to a fifth of a step."""
     if platform.libc_ver()[0] == "glibc":
         mallopt, trim_threshold, mmap_max = ctypes.CDLL(None).mallopt, -1, -4

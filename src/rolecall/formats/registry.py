@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats import conll2005, conll2009, conll2012, conllu, jsonl, plain, pretty, spreadsheet, tables
+from rolecall.formats import bccwj, conll2005, conll2009, conll2012, conllu, jsonl, plain, pretty, spreadsheet, tables
 from rolecall.formats.files import STDIN, Lines, Record, Source, name_of, open_output, read_lines, replacing, suffix_of
 
 CORPUS_READERS: dict[str, Callable[[Lines, str], Iterator[Document]]] = {
@@ -19,6 +19,7 @@ CORPUS_READERS: dict[str, Callable[[Lines, str], Iterator[Document]]] = {
     "conll2009": conll2009.read,
     "conll2012": conll2012.read,
     "propbank": conll2012.read,
+    "bccwj-pt": bccwj.read,
 }
 TEXT_FORMATS = ("text", "lines", "csv", "tsv")
 

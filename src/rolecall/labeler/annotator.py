@@ -83,6 +83,7 @@ class Predicate(NamedTuple):
 class Annotator:
     def __init__(self, backend: Backend, subworder: Subworder, vocabulary: Vocabulary, manifest: Manifest) -> None:
         self.backend, self.subworder, self.vocabulary, self.manifest = backend, subworder, vocabulary, manifest
+        self.needs_spans = bool(manifest.network.get("given_spans"))
         self._own_tags = 2 * np.array([0, *map(vocabulary.roles.index, vocabulary.own_roles)]) + 1
         self._is_unique = np.isin(vocabulary.roles, vocabulary.unique_roles)
         families = np.array(list(map(without_attribute, vocabulary.deep_roles)))
@@ -106,6 +107,8 @@ class Annotator:
                 raise ModelError(
                     "this model does not find predicates; give them with the words, or use --predicates given"
                 )
+            if self.needs_spans and task.spans is None:
+                raise ModelError("this model only names given spans: give it an annotated corpus, with its predicates")
             texts = [word.text for word in task.sentence.words]
             encoded = list(map(self.subworder.encode, texts))
             for window in windows(encoded):
@@ -118,16 +121,22 @@ class Annotator:
     def run(self, parts: Sequence[Part]) -> None:
         arrays = self.subworder.batch([part.encoded for part in parts])
         arrays["lengths"] = np.array([len(part.texts) for part in parts], np.int64)
-        arrays |= self.backend.run("words", arrays)
+        arrays |= self._run_words(parts, arrays)
         self._write_words(parts, arrays)
         if predicates := list(self._predicates(parts, arrays)):
             arrays["rows"], arrays["predicates"] = np.array(
                 [(p.row, p.position) for p in predicates], np.int64
             ).T.copy()
             arrays["candidates"] = pad([predicate.candidates for predicate in predicates], -1)
-            arrays |= self.backend.run("roles", arrays)
+            arrays |= self._run_roles(parts, predicates, arrays)
             self._write_senses(predicates, arrays)
             self._write_arguments(parts, predicates, arrays)
+
+    def _run_words(self, parts: Sequence[Part], arrays: Arrays) -> Arrays:
+        return self.backend.run("words", arrays)
+
+    def _run_roles(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> Arrays:
+        return self.backend.run("roles", arrays)
 
     def finish(self, tasks: Iterable[Task]) -> None:
         """What needs the whole sentence, once all its windows have run."""
@@ -157,7 +166,7 @@ class Annotator:
             for word, label in _by_word(parts, arrays["supertags"]):
                 word.supertag = vocabulary.supertags[label]
         if vocabulary.relations:
-            heads = best_trees(arrays["arcs"], arrays["lengths"])
+            heads = arrays["arcs"].argmax(2) if self.manifest.argmax else best_trees(arrays["arcs"], arrays["lengths"])
             relations = np.take_along_axis(arrays["relations"], heads[:, :, None], axis=2)[:, :, 0]
             relations[heads == np.arange(heads.shape[1])] = -1
             heads += np.array([[part.window.start] for part in parts])
@@ -210,13 +219,13 @@ class Annotator:
     def _spans(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> Spans:
         probabilities = arrays["tags"]
         if parts[0].task.spans is not None:
-            return given_spans(_given_places(parts, predicates), probabilities)
+            return given_spans(given_places(parts, predicates), probabilities)
         constrain(probabilities, arrays["lengths"][arrays["rows"]], arrays["predicates"], self._own_tags)
         if self.vocabulary.heads_only:
             probabilities[:, :, 2::2] = 0
-        spans = spans_of(best_tags(probabilities), probabilities)
+        spans = spans_of(best_tags(probabilities, argmax=self.manifest.argmax), probabilities)
         spans = spans._replace(confidences=calibrated(spans.confidences, *self.manifest.calibration))
-        return prune(spans, self._is_unique, self.manifest.cutoff)
+        return spans if self.manifest.argmax else prune(spans, self._is_unique, self.manifest.cutoff)
 
     def _write_arguments(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
         vocabulary, spans = self.vocabulary, self._spans(parts, predicates, arrays)
@@ -239,7 +248,7 @@ class Annotator:
             )
 
 
-def _given_places(parts: Sequence[Part], predicates: Sequence[Predicate]) -> list[tuple[int, int, int]]:
+def given_places(parts: Sequence[Part], predicates: Sequence[Predicate]) -> list[tuple[int, int, int]]:
     """Each given span within its predicate's window: the predicate's number, the start and the end."""
     places = []
     for number, predicate in enumerate(predicates):

@@ -14,7 +14,8 @@ from rolecall.formats.files import Source, replacing, write_text
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.text.subwords import Subworder
 
-FORMAT = 1
+#: Each format adds keys to the one before it, so that an older folder opens as it is.
+FORMAT = 2
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.json"
 TOKENIZER = "tokenizer.json"
@@ -38,6 +39,10 @@ class Manifest:
     calibration: list[float] = field(default_factory=lambda: [1.0, 0.0])
     #: Arguments that score less are left out.
     cutoff: float = 0.0
+    #: Whether each word takes its likeliest head and tag, though they may not make a tree or a well-formed frame.
+    argmax: bool = False
+    #: The MeCab dictionary that cuts the model's words into shorter ones, before their subwords.
+    presplit: str | None = None
     #: The SHA-256 of each of the folder's other files.
     files: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT
@@ -57,12 +62,12 @@ class ModelFolder:
             raise ModelError(f"unknown model {str(model)!r}: use {', '.join(names)}, or a folder that has a {MANIFEST}")
         try:
             fields = json.loads((self.path / MANIFEST).read_bytes())
-            if (found := fields["format"]) == FORMAT:
+            if (found := fields["format"]) in range(1, FORMAT + 1):
                 self.manifest = Manifest(**fields)
                 return
         except (ValueError, TypeError, KeyError) as error:
             raise ModelError(f"{self.path / MANIFEST} is damaged: {error}") from None
-        raise ModelError(f"{self.path} has format {found}, and this rolecall reads format {FORMAT}; upgrade rolecall")
+        raise ModelError(f"{self.path} has format {found}, and this rolecall reads up to {FORMAT}; upgrade rolecall")
 
     def read(self, name: str) -> bytes:
         try:
@@ -79,11 +84,14 @@ class ModelFolder:
         return vocabulary
 
     def subworder(self) -> Subworder:
-        return Subworder(Tokenizer.from_buffer(self.read(TOKENIZER)), self.manifest.unknown_subword)
+        return Subworder(
+            Tokenizer.from_buffer(self.read(TOKENIZER)), self.manifest.unknown_subword, self.manifest.presplit
+        )
 
 
 def write_folder(path: Path, manifest: Manifest, files: Mapping[str, bytes]) -> None:
     """Add files to a folder. The manifest comes last, so a folder that has one is whole."""
+    manifest.format = FORMAT
     for name, content in files.items():
         with replacing(path / name) as temporary:
             temporary.write_bytes(content)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 from rolecall.document import Document
 from rolecall.errors import InputError, needs_extra
@@ -14,6 +15,7 @@ from rolecall.labeler.glosses import load_glosses
 from rolecall.labeler.records import Input, prepare
 from rolecall.labeler.runtime import OnnxBackend
 from rolecall.roles import base_role
+from rolecall.text import japanese
 
 #: Sentences are sorted by length within this many words. More would pad less, but hold more in memory.
 BUFFER_WORDS = 8000
@@ -46,6 +48,9 @@ class Labeler:
         folder = ModelFolder(model)
         self.manifest = folder.manifest
         self.threads = threads or min(_n_cores(), _MAX_DEFAULT_THREADS)
+        if self.manifest.language == "ja":
+            # Now, so that a missing extra is reported before any input is read.
+            japanese.tagger()
         self.annotator = _annotator(folder)
         self._glosses = load_glosses(self.manifest.language)
 
@@ -65,21 +70,27 @@ class Labeler:
         inputs: Iterable[Input],
         *,
         keep_predicates: bool = False,
+        keep_spans: bool = False,
         buffer_words: int = BUFFER_WORDS,
         on_progress: Callable[[int], None] | None = None,
     ) -> Iterator[Document]:
         """One document per string, record or document: lazily, in order, and batched across them.
 
-        A document is labelled anew on its own words, and with `keep_predicates` on its own predicates.
+        A document is labelled anew on its own words, and with `keep_predicates` on its own predicates;
+        with `keep_spans`, its arguments keep their spans too, and only get their roles.
         Up to twice `buffer_words` are read ahead; 0 reads nothing ahead. `on_progress` gets the number of
         words in each finished batch. A bad record raises InputError after those before it have come out.
         """
         if isinstance(inputs, str | Mapping):
             raise InputError("pipe() takes many texts; for one, call the labeler itself")
+        keep_spans |= keep_predicates and self.annotator.needs_spans
+        blank = partial(
+            prepare, language=self.manifest.language, keep_predicates=keep_predicates, keep_spans=keep_spans
+        )
         pool = ThreadPoolExecutor(self.threads, "rolecall")
         try:
             running = _Buffer()
-            for buffer in self._buffers(inputs, keep_predicates, buffer_words):
+            for buffer in self._buffers(map(blank, inputs), buffer_words):
                 # Started before the last one is handed out, so that the cores work while the caller does.
                 for batch in reversed(self.annotator.plan(buffer.tasks)):
                     n_words = sum(part.window.own_end - part.window.own_start for part in batch)
@@ -93,13 +104,12 @@ class Labeler:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _buffers(self, inputs: Iterable[Input], keep_predicates: bool, buffer_words: int) -> Iterator[_Buffer]:
+    def _buffers(self, blanks: Iterable[tuple[Document, list[Task]]], buffer_words: int) -> Iterator[_Buffer]:
         buffer = _Buffer()
         # The first buffers are small, so that the first results come soon.
         limit = buffer_words // 16
         try:
-            for item in inputs:
-                document, tasks = prepare(item, self.manifest.language, keep_predicates=keep_predicates)
+            for document, tasks in blanks:
                 buffer.documents.append(document)
                 buffer.tasks += tasks
                 buffer.size += 1 + sum(len(sentence.words) for sentence in document.sentences)

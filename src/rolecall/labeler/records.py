@@ -14,10 +14,12 @@ from rolecall.text.segment import sentences
 Input = str | Mapping[str, Any] | Document | Record
 
 
-def prepare(item: Input, language: str, *, keep_predicates: bool) -> tuple[Document, list[Task]]:
+def prepare(
+    item: Input, language: str, *, keep_predicates: bool, keep_spans: bool = False
+) -> tuple[Document, list[Task]]:
     if isinstance(item, Record):
         try:
-            document, tasks = prepare(item.fields, language, keep_predicates=keep_predicates)
+            document, tasks = prepare(item.fields, language, keep_predicates=keep_predicates, keep_spans=keep_spans)
         except InputError as error:
             raise InputError(str(error), item.source) from None
         document.source = item.source
@@ -27,7 +29,9 @@ def prepare(item: Input, language: str, *, keep_predicates: bool) -> tuple[Docum
     elif isinstance(item, Mapping) and _is_labelled(item):
         item = Document.from_dict(item)
     if isinstance(item, Document):
-        return blank_copy(item, keep_predicates=keep_predicates)
+        return blank_copy(item, keep_predicates=keep_predicates or keep_spans, keep_spans=keep_spans)
+    if keep_spans:
+        raise InputError("given spans come from an annotated corpus, and this is none")
     if not isinstance(item, Mapping):
         hint = "; use pipe() for many texts, or words= for the words of one" if isinstance(item, list | tuple) else ""
         raise InputError(f"expected a string or a record, not {type(item).__name__}{hint}")

@@ -30,13 +30,18 @@ def constrain(probabilities: np.ndarray, lengths: np.ndarray, predicates: np.nda
     probabilities[positions >= lengths[:, None]] = np.arange(probabilities.shape[2]) == 0
 
 
-def best_tags(probabilities: np.ndarray) -> np.ndarray:
-    """The likeliest well-formed tags [P, T]. Viterbi runs only on rows where the argmax is ill-formed."""
+def best_tags(probabilities: np.ndarray, *, argmax: bool = False) -> np.ndarray:
+    """The likeliest well-formed tags [P, T]. Viterbi runs only on rows where the argmax is ill-formed.
+
+    With `argmax` it never does, and an I that continues nothing begins a span.
+    """
     tags = probabilities.argmax(2)
     before = np.zeros_like(tags)
     before[:, 1:] = tags[:, :-1]
-    broken = (_is_inside(tags) & (before != tags) & (before != tags - 1)).any(1)
-    if broken.any():
+    is_stray = _is_inside(tags) & (before != tags) & (before != tags - 1)
+    if argmax:
+        return tags - is_stray
+    if (broken := is_stray.any(1)).any():
         with np.errstate(divide="ignore"):
             tags[broken] = viterbi(np.log(probabilities[broken]))
     return tags

@@ -13,6 +13,7 @@ from transformers import PreTrainedModel
 
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.networks.layers import (
+    IGNORE,
     MASKED,
     AttentionLayer,
     BiLSTM,
@@ -23,8 +24,6 @@ from rolecall.networks.layers import (
 )
 from rolecall.text.subwords import N_SUFFIXES
 
-#: The target of a word whose label is not known.
-IGNORE = -100
 N_SENSE_FEATURES = 4096
 FEATURES_PER_SENSE = 10
 _N_LEMMA_GUESSES = 3
@@ -121,7 +120,7 @@ class RoleTagger(nn.Module):
     def forward(
         self, states: Tensor, arcs: Tensor, lengths: Tensor, rows: Tensor, predicates: Tensor, senses: Tensor
     ) -> dict[str, Tensor]:
-        """Scores [P, T, labels] of tags and any deep roles. Predicate p is word `predicates[p]` of sentence `rows[p]`."""
+        """Scores [P, T, labels] of tags and any deep roles. Predicate p is word `predicates[p]` of row `rows[p]`."""
         n_positions = states.shape[1]
         flat = rows * n_positions + predicates
         paths, phrase_heads = _tree_paths(arcs, lengths, rows, flat)
@@ -176,11 +175,20 @@ def _tree_paths(arcs: Tensor, lengths: Tensor, rows: Tensor, flat: Tensor) -> tu
 class FastNetwork(nn.Module):
     """`words` and `roles` are the two stages that the annotator runs, and that are exported."""
 
-    TASKS = frozenset({"roles", "deep_roles", "senses", "is_predicate", "arcs", "relations", "supertags", "upos", "lemma_rules"})
+    TASKS = frozenset(
+        {"roles", "deep_roles", "senses", "is_predicate", "arcs", "relations", "supertags", "upos", "lemma_rules"}
+    )
     EXPORTS = True
 
     def __init__(
-        self, transformer: PreTrainedModel, vocabulary: Vocabulary, *, role_width: int, role_layers: int, dropout: float, sense_input: bool = True,
+        self,
+        transformer: PreTrainedModel,
+        vocabulary: Vocabulary,
+        *,
+        role_width: int,
+        role_layers: int,
+        dropout: float,
+        sense_input: bool = True,
     ) -> None:
         super().__init__()
         self.has_parser, self.sense_input = bool(vocabulary.relations), sense_input

@@ -8,6 +8,8 @@ from rolecall.text.subwords import N_SHAPES
 
 #: Added to the score of what must not be chosen. Finite, so that a padded row gives no NaN.
 MASKED = -1e4
+#: The target of a word whose label is not known.
+IGNORE = -100
 
 
 class WordEncoder(nn.Module):

@@ -1,14 +1,16 @@
 """A PyTorch network with what it needs to label: made from a pretrained encoder, saved and opened."""
 
 import inspect
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 import torch
 import transformers
+from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from rolecall.errors import ModelError
@@ -19,7 +21,8 @@ from rolecall.labeler.windows import WINDOW
 from rolecall.networks.backend import TorchBackend
 from rolecall.networks.fast import FastNetwork
 from rolecall.networks.per_predicate import PerPredicateNetwork
-from rolecall.networks.tokenizer import cut_tokenizer, without_word_marks
+from rolecall.networks.per_predicate_annotator import PerPredicateAnnotator
+from rolecall.networks.tokenizer import without_word_marks
 from rolecall.text.subwords import Subworder
 
 NETWORKS: dict[str, type[FastNetwork | PerPredicateNetwork]] = {
@@ -27,6 +30,7 @@ NETWORKS: dict[str, type[FastNetwork | PerPredicateNetwork]] = {
     "per-predicate": PerPredicateNetwork,
 }
 
+_ROOT_FINDER = "root-finder"
 # On a CPU, the backward pass of fused attention is slower than that of the plain one.
 _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
 
@@ -37,6 +41,8 @@ class TorchModel:
     vocabulary: Vocabulary
     subworder: Subworder
     manifest: Manifest
+    #: A root-known parser keeps the root-unknown one that it needs in a folder within its own.
+    root_finder: "TorchModel | None" = None
 
     @classmethod
     def from_encoder(cls, encoder: str, vocabulary: Vocabulary, language: str, options: dict[str, Any]) -> "TorchModel":
@@ -52,11 +58,13 @@ class TorchModel:
             raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 16}")
         unknown = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
         accepted = inspect.signature(NETWORKS[options["kind"]]).parameters
+        argmax, presplit = options["argmax"], options["presplit"]
         options = {name: value for name, value in options.items() if name in ("kind", *accepted)}
         manifest = Manifest(language, options, _configuration(transformer), unknown, tokenizer.mask_token_id or unknown)
+        manifest.argmax, manifest.presplit = argmax, presplit
         network = _network(transformer, vocabulary, **options)
         splitter = without_word_marks(tokenizer.backend_tokenizer) if language == "ja" else tokenizer.backend_tokenizer
-        return cls(network, vocabulary, Subworder(splitter, unknown), manifest)
+        return cls(network, vocabulary, Subworder(splitter, unknown, presplit), manifest)
 
     @classmethod
     def from_folder(cls, folder: ModelFolder, vocabulary: Vocabulary | None = None) -> "TorchModel":
@@ -69,7 +77,9 @@ class TorchModel:
             if name not in stored:
                 raise ModelError(f"{folder.path} has no weights for {name}")
             tensor[: len(stored[name])] = stored[name]
-        return cls(network.eval(), vocabulary, folder.subworder(), folder.manifest)
+        is_root_known = folder.manifest.network.get("root_input")
+        finder = cls.from_folder(ModelFolder(folder.path / _ROOT_FINDER)) if is_root_known else None
+        return cls(network.eval(), vocabulary, folder.subworder(), folder.manifest, finder)
 
     def keep_layers(self, n_layers: int) -> None:
         """Drop encoder layers, evenly, but never the last."""
@@ -90,29 +100,40 @@ class TorchModel:
         transformer.config.num_hidden_layers = n_layers
         self.manifest.encoder = _configuration(transformer)
 
-    def keep_subwords(self, words: Iterable[str], size: int) -> None:
-        """Cut the tokenizer and the embeddings down to about `size` subwords, for the language of `words`."""
-        tokenizer, kept = cut_tokenizer(self.subworder.tokenizer, words, size)
+    def replace_subwords(self, tokenizer: Tokenizer, sources: Sequence[Sequence[int]]) -> None:
+        """Take another tokenizer. Each of its subwords is embedded as the mean of the old ones in `sources`."""
         transformer, manifest = self._transformer, self.manifest
-        rows = transformer.get_input_embeddings().weight[kept]
+        old = next(transformer.get_input_embeddings().parameters())
+        offsets = torch.tensor([0, *accumulate(map(len, sources))][:-1])
+        rows = torch.nn.functional.embedding_bag(torch.tensor(list(chain.from_iterable(sources))), old, offsets)
         transformer.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
-        transformer.config.vocab_size = len(kept)
+        transformer.config.vocab_size = len(sources)
         manifest.encoder = _configuration(transformer)
-        manifest.unknown_subword = kept.index(manifest.unknown_subword)
-        manifest.mask_subword = kept.index(manifest.mask_subword)
-        self.subworder = Subworder(tokenizer, manifest.unknown_subword)
+        manifest.unknown_subword = sources.index([manifest.unknown_subword])
+        manifest.mask_subword = sources.index([manifest.mask_subword])
+        self.subworder = Subworder(tokenizer, manifest.unknown_subword, manifest.presplit)
 
     @property
     def _transformer(self) -> PreTrainedModel:
         return next(module for module in self.network.modules() if isinstance(module, PreTrainedModel))
 
     def save(self, path: Path) -> None:
+        if self.root_finder:
+            self.root_finder.save(path / _ROOT_FINDER)
         self.manifest.files = {}
         weights = safetensors.torch.save({name: t.cpu().contiguous() for name, t in self.network.state_dict().items()})
         write_folder(path, self.manifest, text_files(self.vocabulary, self.subworder) | {WEIGHTS: weights})
 
     def annotator(self) -> Annotator:
+        if isinstance(self.network, PerPredicateNetwork):
+            return self._per_predicate_annotator()
         return Annotator(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest)
+
+    def _per_predicate_annotator(self) -> PerPredicateAnnotator:
+        backend = TorchBackend(self.network.eval())
+        annotator = PerPredicateAnnotator(backend, self.subworder, self.vocabulary, self.manifest)
+        annotator.root_finder = self.root_finder._per_predicate_annotator() if self.root_finder else None
+        return annotator
 
 
 def _network(

@@ -1,4 +1,4 @@
-"""Fits a multilingual SentencePiece tokenizer to one language."""
+"""Changes to an encoder's tokenizer. Those that change its subwords also give the old ids behind each new one."""
 
 import json
 import unicodedata
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from tokenizers import Tokenizer, pre_tokenizers
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 from rolecall.errors import ModelError
 from rolecall.text.subwords import plain
@@ -23,8 +23,8 @@ def without_word_marks(tokenizer: Tokenizer) -> Tokenizer:
     return tokenizer
 
 
-def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tuple[Tokenizer, list[int]]:
-    """A smaller tokenizer, and the old id of each of its subwords.
+def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tuple[Tokenizer, list[list[int]]]:
+    """A multilingual SentencePiece tokenizer, cut down to one language.
 
     It keeps every single character, so that no text becomes unknown, and whatever `words` are split into. The
     commonest other subwords that are spelt with the language's letters fill it up to `size`.
@@ -38,7 +38,9 @@ def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tupl
     kept = {token["id"] for token in settings["added_tokens"]} | {number for word in used for number in word.ids}
     kept.update(number for number, (piece, _) in enumerate(model["vocab"]) if len(piece) == 1)
     letters = _own_letters(counts) | {piece[0] for word in used for piece in word.tokens if piece[0] == _WORD_MARK}
-    others = [number for number, (piece, _) in enumerate(model["vocab"]) if number not in kept and letters >= set(piece)]
+    others = [
+        number for number, (piece, _) in enumerate(model["vocab"]) if number not in kept and letters >= set(piece)
+    ]
     others.sort(key=lambda number: -model["vocab"][number][1])
     old_ids = sorted(chain(kept, others[: max(size - len(kept), 0)]))
 
@@ -48,7 +50,23 @@ def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tupl
         token["id"] = new_ids[token["id"]]
     for token in (settings["post_processor"] or {}).get("special_tokens", {}).values():
         token["ids"] = [new_ids[old] for old in token["ids"]]
-    return Tokenizer.from_str(json.dumps(settings)), old_ids
+    return Tokenizer.from_str(json.dumps(settings)), [[old] for old in old_ids]
+
+
+def whole_word_tokenizer(tokenizer: Tokenizer, words: Iterable[str], unknown: int) -> tuple[Tokenizer, list[list[int]]]:
+    """One that never splits a word. It knows the old subwords, and the words that come twice; others are unknown."""
+    vocabulary = tokenizer.get_vocab()
+    sources = [[number] for number in range(max(vocabulary.values()) + 1)]
+    normalize = tokenizer.normalizer.normalize_str if tokenizer.normalizer else str
+    for word, count in Counter(normalize(plain(word)) for word in words).items():
+        ids = tokenizer.encode(" " + word, add_special_tokens=False).ids if count > 1 else []
+        if ids and word not in vocabulary:
+            vocabulary[word] = len(sources)
+            sources.append(ids)
+    whole = Tokenizer(models.WordLevel(vocabulary, tokenizer.id_to_token(unknown)))
+    whole.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    whole.normalizer, whole.post_processor = tokenizer.normalizer, tokenizer.post_processor
+    return whole, sources
 
 
 def _own_letters(words: Counter[str]) -> set[str]:

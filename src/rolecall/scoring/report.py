@@ -8,6 +8,7 @@ from typing import Any
 
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
+from rolecall.roles import without_attribute
 from rolecall.scoring.calibration import calibration_error
 from rolecall.scoring.counts import Counts, percent
 from rolecall.scoring.tally import LENGTHS, NO_ROLE, Tally
@@ -16,14 +17,16 @@ from rolecall.scoring.tally import LENGTHS, NO_ROLE, Tally
 def report(tally: Tally) -> dict[str, Any]:
     by_role: defaultdict[str, Counts] = defaultdict(Counts)
     confusion: dict[str, dict[str, int]] = {}
-    n_identified = 0
+    n_identified = n_alike = 0
     for (gold, system), count in sorted(tally.confusions.items()):
         by_role[gold] += Counts(count * (gold == system), 0, count)
         by_role[system] += Counts(0, count, 0)
         confusion.setdefault(gold, {})[system] = count
         n_identified += count * (NO_ROLE not in (gold, system))
+        n_alike += count * (without_attribute(gold) == without_attribute(system))
     by_role.pop(NO_ROLE, None)
     total = tally.arguments
+    has_attributes = n_identified and any(role != without_attribute(role) for role in by_role)
     return {
         "unit": "heads" if tally.heads else "spans",
         "sentences": len(tally.sentences),
@@ -34,6 +37,8 @@ def report(tally: Tally) -> dict[str, Any]:
         },
         "identification": Counts(n_identified, total.predicted, total.gold).to_dict(),
         "classification": percent(total.correct, n_identified) if n_identified else None,
+        "classification_without_attribute": percent(n_alike, n_identified) if has_attributes else None,
+        "cases": tally.cases.to_dict() if tally.cases.gold and tally.cases.predicted else None,
         "predicates": tally.predicates.to_dict(),
         **{name: tally.accuracy(name) for name in ("senses", "uas", "las", "upos", "lemmas")},
         "calibration_error": calibration_error(tally.scored),

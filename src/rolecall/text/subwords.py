@@ -3,12 +3,14 @@
 import unicodedata
 import zlib
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
+
+from rolecall.text.japanese import split_chunk
 
 N_SHAPES = 8
 N_SUFFIXES = 2048
@@ -30,6 +32,10 @@ def plain(word: str) -> str:
     return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_PLAIN))
 
 
+def short_units(word: str, dictionary: str | None) -> list[str]:
+    return [unit for chunk in word.split() for unit in split_chunk(chunk, dictionary)] if dictionary else [word]
+
+
 def _shape(word: str) -> int:
     """From 1, since 0 is padding. An uncased encoder learns of capitals only from this."""
     if any(character.isdigit() for character in word):
@@ -44,9 +50,13 @@ def _shape(word: str) -> int:
 
 
 class Subworder:
-    """Splits each word on its own, so that no subword belongs to two words."""
+    """Splits each word on its own, so that no subword belongs to two words.
 
-    def __init__(self, tokenizer: Tokenizer, unknown: int) -> None:
+    With `presplit`, the name of a MeCab dictionary, `encode` first cuts a Japanese long unit into short ones.
+    `encode_whole` never does: it is for a treebank's own words.
+    """
+
+    def __init__(self, tokenizer: Tokenizer, unknown: int, presplit: str | None = None) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         # A user's "[SEP]" or "</s>" is text.
@@ -56,14 +66,18 @@ class Subworder:
         framed = tokenizer.encode("a")
         body = [i for i, sequence in enumerate(framed.sequence_ids) if sequence is not None]
         self._opening, self._closing = framed.ids[: body[0]], framed.ids[body[-1] + 1 :]
-        self.encode: Callable[[str], Encoded] = lru_cache(maxsize=50_000)(self._encode)
+        self.encode_whole: Callable[[str], Encoded] = lru_cache(maxsize=50_000)(self._encode)
+        self.encode = self.encode_whole
+        if presplit:
+            self.encode = lru_cache(maxsize=50_000)(partial(self._encode, presplit=presplit))
 
-    def _encode(self, word: str) -> Encoded:
+    def _encode(self, word: str, presplit: str | None = None) -> Encoded:
         if len(word) > _MAX_CHARACTERS:
             word = word[: _MAX_CHARACTERS // 2] + word[-_MAX_CHARACTERS // 2 :]
         word = plain(word)
         # The space marks the start of a word for byte-level tokenizers.
-        ids = self.tokenizer.encode(" " + word, add_special_tokens=False).ids or [self.unknown]
+        spaced = " " + " ".join(short_units(word, presplit))
+        ids = self.tokenizer.encode(spaced, add_special_tokens=False).ids or [self.unknown]
         if len(ids) > MAX_SUBWORDS:
             ids = ids[: MAX_SUBWORDS - 2] + ids[-2:]
         suffix = 1 + zlib.crc32(word[-3:].lower().encode()) % (N_SUFFIXES - 1)

@@ -54,7 +54,7 @@ def read_training(data: Data, held_out: HeldOut) -> list[Share]:
         for corpus in data.train
     ]
     kinds = {s.heads_only for share in shares for s in share.sentences if any(frame.arguments for frame in s.frames)}
-    if not kinds:
+    if data.train and not kinds:
         raise InputError("the training data has no arguments to learn from, once dev and test sentences are left out")
     if len(kinds) > 1:
         raise InputError(

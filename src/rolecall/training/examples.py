@@ -12,7 +12,7 @@ from rolecall.document import Frame, Sentence
 from rolecall.labeler.annotator import Arrays, pad
 from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import windows
-from rolecall.networks.fast import IGNORE
+from rolecall.networks.layers import IGNORE
 from rolecall.text.lemmas import rule_of
 from rolecall.text.subwords import Subworder
 from rolecall.training.labels import lemmas_of, tag_label
@@ -41,6 +41,10 @@ class Example(NamedTuple):
     frames: list[FrameTarget]
     #: A teacher's word vectors.
     vectors: np.ndarray | None = None
+
+    @property
+    def has_tree(self) -> bool:
+        return bool((self.targets[_WORD_TARGETS.index("arcs")] != IGNORE).any())
 
 
 class ExampleMaker:
@@ -114,10 +118,11 @@ class ExampleMaker:
         sentences = []
         for example in examples:
             recase = rng.choice(_RECASINGS) if rng.random() < recase_rate else str
-            encoded = [self.subworder.encode(recase(text)) for text in example.texts]
+            encode = self.subworder.encode if example.frames else self.subworder.encode_whole
+            encoded = [encode(recase(text)) for text in example.texts]
             # Capitals take a cased tokenizer more subwords, which must still fit one window.
             if recase is not str and next(windows(encoded)).end < len(encoded):
-                encoded = list(map(self.subworder.encode, example.texts))
+                encoded = list(map(encode, example.texts))
             sentences.append(encoded)
         arrays = self.subworder.batch(sentences)
         noise = np.random.default_rng(rng.getrandbits(64)).random(arrays["subwords"].shape)

@@ -92,7 +92,8 @@ def _trace(network: nn.Module, stage: str, arrays: Arrays, outputs: Arrays) -> o
             input_names=names,
             output_names=list(outputs),
             dynamic_axes={
-                name: list(range(arrays[name].ndim - (name in ("states", "tags", "deep_roles")))) for name in [*names, *outputs]
+                name: list(range(arrays[name].ndim - (name in ("states", "tags", "deep_roles"))))
+                for name in [*names, *outputs]
             },
             opset_version=_OPSET,
             # Folding would rename the weights; ONNX Runtime does it when it loads the graph.

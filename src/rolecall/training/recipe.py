@@ -15,6 +15,7 @@ from rolecall.formats.files import read_lines
 from rolecall.labeler.glosses import data_folder
 
 SHIPPED = Path(__file__).parent.parent / "recipes"
+_PER_PREDICATE = ("encoder_dropout", "parser_dropout", "predicate_input", "root_input", "given_spans")
 
 
 def _between(default: Any, low: float, high: float = float("inf")) -> Any:
@@ -63,17 +64,46 @@ class Network:
     dropout: float = _between(0.15, 0, 0.9)
     #: Whether the role head reads the predicate's sense.
     sense_input: bool = True
+    #: Each word takes its likeliest head and tag, in place of the best tree and the best well-formed tags.
+    argmax: bool = False
+    #: Cuts each word into short units with this MeCab dictionary, before its subwords.
+    presplit: typing.Literal["unidic", "juman"] | None = None
+    #: No word is split: a common one is embedded as the mean of its subwords, and a rare one is unknown.
+    whole_words: bool = False
+
+    # The rest is for the per-predicate network.
+    encoder_dropout: float = _between(0.0, 0, 0.9)
+    parser_dropout: float = _between(0.0, 0, 0.9)
+    #: Whether the encoder reads the predicate again after its sentence.
+    predicate_input: bool = True
+    #: Whether the parser reads the root again after its sentence; and the model that finds the root for it.
+    root_input: bool = False
+    root_finder: str | None = None
+    #: Names given spans, from their mean vectors, in place of tagging words.
+    given_spans: bool = False
 
 
 @dataclass
 class Training:
     epochs: int = _between(10, 1)
     batch_subwords: int = _between(700, 1)
+    #: Stands in for `batch_subwords`; a loss is then the mean over the batch's predicates, or its words.
+    batch_sentences: int | None = _between(None, 1)
+    #: The chance that a step is of roles alone; the others are of trees alone. By default a step mixes the two.
+    beta_srl: float | None = _between(None, 0.01, 1)
+    #: Scales the parser's losses.
+    lambda_dp: float = _between(1.0, 0)
     encoder_rate: float = _between(2e-4, 0)
     #: Each encoder layer learns at this share of the rate of the one above it.
     layer_decay: float = _between(0.92, 0, 1)
     head_rate: float = _between(1.5e-3, 0)
     warmup: float = _between(0.06, 0, 1)
+    #: Stands in for `warmup`.
+    warmup_epochs: float | None = _between(None, 0)
+    #: At 0, gradients are not clipped.
+    max_gradient_norm: float = _between(1.0, 0)
+    #: The dev score that picks the best epoch. "mix" is F1, plus a quarter of LAS and of sense accuracy.
+    choose_by: typing.Literal["mix", "f1", "uas"] = "mix"
     weight_decay: float = _between(0.02, 0)
     mask_rate: float = _between(0.05, 0, 1)
     recase_rate: float = _between(0.06, 0, 1)
@@ -108,6 +138,27 @@ class Distill:
 
 
 @dataclass
+class Range:
+    """One hyperparameter to search. Several keys all get the same value."""
+
+    keys: list[str] = field(default_factory=list)
+    low: float = 0.0
+    high: float = 1.0
+    log: bool = False
+    whole: bool = False
+
+
+@dataclass
+class Tune:
+    trials: int = _between(50, 1)
+    #: Of a trial. By default those of training.
+    epochs: int | None = _between(None, 1)
+    #: After this many whole trials, one stops at an epoch where it is under the median of the others.
+    prune_after: int = _between(5, 1)
+    search: list[Range] = field(default_factory=list)
+
+
+@dataclass
 class Recipe:
     output: Path | None = None
     #: "en" and "ja" split raw text by their own rules. By default that of `start_from`, or else none in particular.
@@ -120,6 +171,17 @@ class Recipe:
     training: Training = field(default_factory=Training)
     loss: Loss = field(default_factory=Loss)
     distill: Distill = field(default_factory=Distill)
+    tune: Tune = field(default_factory=Tune)
+
+    def changes(self) -> list[object]:
+        """What decides the weights, data aside. Defaults are left out, so that a new release's new key is no change."""
+        training = dataclasses.replace(self.training, threads=None, device="auto", checkpoint_minutes=0)
+        settings, defaults = dataclasses.replace(self, training=training).to_dict(), Recipe().to_dict()
+        sections = ("network", "training", "loss")
+        return [
+            self.seed,
+            [item for key in sections for item in settings[key].items() if item not in defaults[key].items()],
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """With files by name alone: a model that is shared must not tell where its maker keeps things."""
@@ -128,23 +190,14 @@ class Recipe:
 
 def _public(key: str, value: object) -> object:
     is_path = isinstance(value, Path) or (
-        key in ("encoder", "start_from", "teacher") and Path(str(value)).is_absolute()
+        key in ("encoder", "start_from", "teacher", "root_finder") and Path(str(value)).is_absolute()
     )
     return Path(str(value)).name if is_path else value
 
 
 def load_recipe(name: str | None, overrides: Mapping[str, object] | None = None) -> Recipe:
     """A shipped recipe by name, a file, or the defaults; `overrides` has keys such as `training.epochs`."""
-    shipped = {path.relative_to(SHIPPED).with_suffix("").as_posix(): path for path in SHIPPED.rglob("*.toml")}
-    table: dict[str, Any] = {}
-    if name is not None:
-        path = Path(name) if Path(name).is_file() else shipped.get(name.removeprefix("recipes/").removesuffix(".toml"))
-        if path is None:
-            raise InputError(f"no recipe {name!r}: give a TOML file, or one of {', '.join(sorted(shipped))}")
-        try:
-            table = tomllib.loads("".join(line for _, line in read_lines(path)))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(str(error), name) from None
+    table = {} if name is None else _read_table(name)
     try:
         for key, value in (overrides or {}).items():
             *sections, last = key.split(".")
@@ -159,7 +212,32 @@ def load_recipe(name: str | None, overrides: Mapping[str, object] | None = None)
         raise InputError(str(error), name) from None
     if recipe.network.role_width % 4:
         raise InputError(f"network.role_width must be a multiple of 4, not {recipe.network.role_width}", name)
+    network = recipe.network
+    if network.kind == "fast" and (stray := [k for k in _PER_PREDICATE if getattr(network, k) != getattr(Network, k)]):
+        raise InputError(f'network.{stray[0]} needs network.kind = "per-predicate"', name)
+    if network.root_input and not (network.root_finder and recipe.data.treebank):
+        raise InputError(
+            "network.root_input needs data.treebank, and a root-unknown parser as network.root_finder", name
+        )
     return recipe
+
+
+def _read_table(name: str, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """With the keys of the recipe that it `extends`, where it has none of its own."""
+    shipped = {path.relative_to(SHIPPED).with_suffix("").as_posix(): path for path in SHIPPED.rglob("*.toml")}
+    path = Path(name) if Path(name).is_file() else shipped.get(name.removeprefix("recipes/").removesuffix(".toml"))
+    if path is None:
+        raise InputError(f"no recipe {name!r}: give a TOML file, or one of {', '.join(sorted(shipped))}")
+    if path in heirs:
+        raise InputError("extends itself", name)
+    try:
+        table = tomllib.loads("".join(line for _, line in read_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error), name) from None
+    base = _read_table(str(table.pop("extends")), (*heirs, path)) if "extends" in table else {}
+    for key, value in table.items():
+        base[key] = base[key] | value if isinstance(value, dict) and isinstance(base.get(key), dict) else value
+    return base
 
 
 def _convert(kind: Any, value: Any, key: str) -> Any:

@@ -3,9 +3,11 @@
 import dataclasses
 import hashlib
 import random
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import chain, starmap, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
@@ -19,13 +21,15 @@ from rolecall.labeler.labeler import Labeler
 from rolecall.labeler.parsing import with_trees
 from rolecall.networks.fast import FastNetwork
 from rolecall.networks.model import NETWORKS, TorchModel
+from rolecall.networks.tokenizer import cut_tokenizer, whole_word_tokenizer
 from rolecall.progress import say
+from rolecall.text.subwords import short_units
 from rolecall.training.data import Share, read_corpus, read_training, split_off_dev
 from rolecall.training.distill import distilled
 from rolecall.training.examples import ExampleMaker
 from rolecall.training.export import export
 from rolecall.training.labels import build_vocabulary, sense_features
-from rolecall.training.recipe import Recipe
+from rolecall.training.recipe import Network, Recipe
 from rolecall.training.schedule import Pool
 from rolecall.training.scores import calibrate_and_score
 from rolecall.training.trainer import STATE, Trainer
@@ -35,19 +39,45 @@ _FINGERPRINT = "fingerprint"
 _N_CALIBRATION_SENTENCES = 600
 
 
+class Fitted(NamedTuple):
+    """A run whose best weights are in its checkpoint folder."""
+
+    output: Path
+    model: TorchModel
+    score: float
+    sentences: list[Sentence]
+    dev: list[Document]
+    tests: dict[str, list[Document]]
+
+
 def train(recipe: Recipe) -> Path:
     """Run again, it goes on from its last checkpoint."""
+    output, model, _, sentences, dev, tests = fit(recipe)
+    say("Exporting.")
+    best = TorchModel.from_folder(ModelFolder(output / CHECKPOINT), model.vocabulary)
+    best.manifest = model.manifest
+    if best.network.EXPORTS:
+        export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
+    else:
+        best.save(output)
+    calibrate_and_score(output, dev, tests, recipe.training.threads)
+    return output
+
+
+def fit(recipe: Recipe, on_epoch: Callable[[int, float], None] | None = None) -> Fitted:
     output, data = _checked_output(recipe), recipe.data
     if recipe.training.threads:
         torch.set_num_threads(recipe.training.threads)
     torch.set_flush_denormal(True)
     dev = [document for corpus in data.dev for document in read_corpus(corpus, data)]
     if not dev:
-        dev = split_off_dev(read_corpus(data.train[0], data))
+        dev = split_off_dev(read_corpus((data.train or data.treebank)[0], data))
         say(f"No dev set was given, so {len(dev):,} training sentences are set aside as one.")
     tests: dict[str, list[Document]] = {}
     for corpus in data.test:
         name = corpus.path.name
+        if sum(other.path.name == name for other in data.test) > 1:
+            name = f"{corpus.path.parent.name}/{name}"
         tests[f"{name} ({len(tests) + 1})" if name in (*tests, "dev") else name] = read_corpus(corpus, data)
     held_out = HeldOut(chain(dev, *tests.values()))
     gold = read_training(data, held_out)
@@ -62,21 +92,13 @@ def train(recipe: Recipe) -> Path:
     taught = distilled(recipe, model.vocabulary.roles, held_out, checkpoint / "distilled")
     pools = [_pool(share, maker, model) for share in chain(gold, taught)]
     _claim(checkpoint, recipe, pools)
-    Trainer(model, recipe, pools, dev, checkpoint).run()
-
-    say("Exporting.")
-    best = TorchModel.from_folder(ModelFolder(checkpoint), model.vocabulary)
-    best.manifest = model.manifest
-    if best.network.EXPORTS:
-        export(best, output, _sample(sentences, recipe.seed), int8=recipe.quantize)
-    else:
-        best.save(output)
-    calibrate_and_score(output, dev, tests, recipe.training.threads)
-    return output
+    trainer = Trainer(model, recipe, pools, dev, checkpoint)
+    trainer.run(on_epoch)
+    return Fitted(output, model, trainer.best, sentences, dev, tests)
 
 
 def _checked_output(recipe: Recipe) -> Path:
-    if not recipe.data.train:
+    if not (recipe.data.train or recipe.data.treebank):
         raise InputError("nothing to train on: give --train FILE, or data.train in a recipe")
     if (output := recipe.output) is None:
         raise InputError("nowhere to put the model: give --output FOLDER, or output in a recipe")
@@ -102,15 +124,18 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
     base = folder.vocabulary() if folder else None
     kind = folder.manifest.network["kind"] if folder else recipe.network.kind
     tasks = {task for task in NETWORKS[kind].TASKS if getattr(recipe.loss, task)}
+    if kind != "fast" and not recipe.data.treebank:
+        tasks -= {"arcs", "relations"}
     vocabulary = build_vocabulary(sentences, lexicon, tasks, base)
     if folder:
         folder.manifest.network["dropout"] = recipe.network.dropout
         model = TorchModel.from_folder(folder, vocabulary)
     else:
-        model = TorchModel.from_encoder(options.encoder, vocabulary, recipe.language or "und", dataclasses.asdict(options))
-        if options.max_subwords:
-            words = (word.text for sentence in sentences for word in sentence.words)
-            model.keep_subwords(chain(words, vocabulary.lemma_senses), options.max_subwords)
+        model = TorchModel.from_encoder(
+            options.encoder, vocabulary, recipe.language or "und", dataclasses.asdict(options)
+        )
+        _fit_subwords(model, options, sentences)
+        model.root_finder = _root_finder(str(options.root_finder)) if options.root_input else None
     if options.encoder_layers:
         model.keep_layers(options.encoder_layers)
     if isinstance(model.network, FastNetwork):
@@ -128,19 +153,35 @@ def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) 
     return model
 
 
+def _fit_subwords(model: TorchModel, options: Network, sentences: Sequence[Sentence]) -> None:
+    texts = Counter(word.text for sentence in sentences for word in sentence.words)
+    words = [unit for text, count in texts.items() for unit in short_units(text, options.presplit) * count]
+    if options.max_subwords:
+        known = chain(words, model.vocabulary.lemma_senses)
+        model.replace_subwords(*cut_tokenizer(model.subworder.tokenizer, known, options.max_subwords))
+    if options.whole_words:
+        model.replace_subwords(*whole_word_tokenizer(model.subworder.tokenizer, words, model.manifest.unknown_subword))
+
+
+def _root_finder(path: str) -> TorchModel:
+    if not Path(path).exists():
+        raise InputError("network.root_finder is not there; train that root-unknown parser first", path)
+    finder = TorchModel.from_folder(ModelFolder(path))
+    if isinstance(finder.network, FastNetwork) or not finder.network.has_parser or finder.root_finder:
+        raise InputError("network.root_finder must be a per-predicate model with a root-unknown parser", path)
+    return finder
+
+
 def _pool(share: Share, maker: ExampleMaker, model: TorchModel) -> Pool:
     examples = chain.from_iterable(starmap(maker.examples, zip_longest(share.sentences, share.soft)))
-    learns_words = {"roles"} != model.network.TASKS
-    return Pool([example for example in examples if example.frames or learns_words], share.rate)
+    if not isinstance(model.network, FastNetwork):
+        return Pool([e for e in examples if e.frames or (model.network.has_parser and e.has_tree)], share.rate)
+    return Pool(list(examples), share.rate)
 
 
 def _claim(checkpoint: Path, recipe: Recipe, pools: Sequence[Pool]) -> None:
     """Refuse to resume from a checkpoint that another recipe or other data made."""
-    training = dataclasses.replace(recipe.training, threads=None, device="auto", checkpoint_minutes=0)
-    settings, defaults = dataclasses.replace(recipe, training=training).to_dict(), Recipe().to_dict()
-    # Only what differs from the defaults, so that a release with a new key can resume the run.
-    changes = [item for key in ("network", "training", "loss") for item in settings[key].items() if item not in defaults[key].items()]
-    digest = hashlib.sha256(repr([recipe.seed, changes]).encode())
+    digest = hashlib.sha256(repr(recipe.changes()).encode())
     for pool in pools:
         digest.update(repr(pool.rate).encode())
         for example in pool.examples:

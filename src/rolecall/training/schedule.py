@@ -2,10 +2,13 @@
 
 import random
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
+from rolecall.errors import InputError
 from rolecall.labeler.windows import batches
 from rolecall.training.examples import Example
+from rolecall.training.recipe import Training
 
 #: A small corpus gets smaller batches, or an epoch would be too few steps to learn from.
 _MIN_STEPS = 12
@@ -18,7 +21,29 @@ class Pool(NamedTuple):
     rate: float
 
 
-def epoch_batches(pools: Sequence[Pool], epoch: int, seed: int, batch_subwords: int) -> list[list[Example]]:
+def epochs_of(pools: Sequence[Pool], options: Training, seed: int) -> list[list[list[Example]]]:
+    """Each epoch's batches."""
+    if options.beta_srl is None:
+        return [_epoch(pools, epoch, seed, options) for epoch in range(options.epochs)]
+    # One task a step (Nakamura et al. 2021). An epoch is one pass over the roles; the trees go on from where they were.
+    roles, trees = (
+        [Pool([example for example in pool.examples if bool(example.frames) == wanted], pool.rate) for pool in pools]
+        for wanted in (True, False)
+    )
+    if not all(any(pool.examples for pool in task) for task in (roles, trees)):
+        raise InputError("training.beta_srl needs both roles in data.train and trees in data.treebank")
+    tree_batches = chain.from_iterable(_epoch(trees, epoch, seed, options) for epoch in count())
+    rng = random.Random(f"{seed} tasks")
+    epochs: list[list[list[Example]]] = [[] for _ in range(options.epochs)]
+    for epoch, steps in enumerate(epochs):
+        for batch in _epoch(roles, epoch, seed, options):
+            while rng.random() >= options.beta_srl:
+                steps.append(next(tree_batches))
+            steps.append(batch)
+    return epochs
+
+
+def _epoch(pools: Sequence[Pool], epoch: int, seed: int, options: Training) -> list[list[Example]]:
     chosen = []
     for number, (examples, rate) in enumerate(pools):
         # One fixed order, gone through in a cycle, so that no example comes again before all have come.
@@ -28,7 +53,11 @@ def epoch_batches(pools: Sequence[Pool], epoch: int, seed: int, batch_subwords: 
     rng = random.Random(f"{seed} epoch {epoch}")
     rng.shuffle(chosen)
     lengths = [example.n_subwords for example in chosen]
-    groups = batches(lengths, min(batch_subwords, sum(lengths) // _MIN_STEPS))
+    if size := options.batch_sentences or 0:
+        by_length = sorted(range(len(chosen)), key=lengths.__getitem__)
+        groups = [by_length[start : start + size] for start in range(0, len(chosen), size)]
+    else:
+        groups = batches(lengths, min(options.batch_subwords, sum(lengths) // _MIN_STEPS))
     rng.shuffle(groups)
     return [[chosen[index] for index in group] for group in groups]
 

@@ -25,6 +25,8 @@ def calibrate_and_score(
     manifest.calibration = fit_calibration(raw.scored)
     # An argument raises the expected F1 only if its chance of being right is over half the F1.
     manifest.cutoff = round((raw.cases if raw.cases.correct else raw.arguments).f1 / 200, 2)
+    if manifest.argmax:
+        manifest.cutoff = 0
     for name, documents in {"dev": dev, **tests}.items():
         for predicates in ("given", "found") if labeler.annotator.vocabulary.finds_predicates else ("given",):
             tally = tally_of(documents, predicates)

@@ -5,7 +5,7 @@ import random
 import re
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +23,13 @@ from rolecall.networks.model import TorchModel
 from rolecall.progress import Progress, say
 from rolecall.training.examples import Example, ExampleMaker
 from rolecall.training.recipe import Recipe, Training
-from rolecall.training.schedule import Pool, epoch_batches, rate_factor
+from rolecall.training.schedule import Pool, epochs_of, rate_factor
 
 STATE = "state.safetensors"
+
+
+class DivergedError(InputError):
+    """A loss that is no longer a number."""
 
 
 class Trainer:
@@ -39,15 +43,14 @@ class Trainer:
         self.network = model.network.to(self.device)
         self.maker = ExampleMaker(model.vocabulary, model.subworder)
         options = recipe.training
-        self.epochs = [
-            epoch_batches(pools, epoch, recipe.seed, options.batch_subwords) for epoch in range(options.epochs)
-        ]
+        self.epochs = epochs_of(pools, options, recipe.seed)
         self.imitation = _imitation(model, pools) if recipe.loss.vectors else None
         self.trained = torch.nn.ModuleList(filter(None, [self.network, self.imitation])).to(self.device)
         self.optimizer = torch.optim.AdamW(_parameter_groups(self.trained, options), betas=(0.9, 0.98), fused=True)
         self.step, self.best = 0, -1.0
 
-    def run(self) -> None:
+    def run(self, on_epoch: Callable[[int, float], None] | None = None) -> None:
+        """`on_epoch` gets each epoch's number and dev score."""
         if (self.path / STATE).exists():
             self._restore()
             say(f"Resuming at step {self.step}.")
@@ -64,10 +67,12 @@ class Trainer:
                         saved_at = time.monotonic()
                     losses.append(self._train_step(examples, n_steps))
                     progress.advance()
-            summary = self._check()
+            score, summary = self._check()
             self._save()
             saved_at = time.monotonic()
             say(f"{title}: loss {sum(losses) / len(losses):.3f}; dev {summary}; {saved_at - started:.0f} s")
+            if on_epoch:
+                on_epoch(number, score)
 
     def _train_step(self, examples: Sequence[Example], n_steps: int) -> float:
         options = self.recipe.training
@@ -87,31 +92,40 @@ class Trainer:
             losses = self.network.losses(batch)
             if self.imitation and "vectors" in batch:
                 losses["vectors"] = self.imitation(batch["has_vector"], batch["vectors"])
-        # Not by the batch's own size: a word weighs the same in every batch.
-        loss = (
-            torch.stack([getattr(self.recipe.loss, name) * part for name, part in losses.items()]).sum()
-            / options.batch_subwords
-        )
+        loss = torch.stack([self._weight(name, examples) * part for name, part in losses.items()]).sum()
         if not loss.isfinite():
-            raise InputError(f"the loss is not finite at step {self.step}; lower the learning rates")
+            raise DivergedError(f"the loss is not finite at step {self.step}; lower the learning rates")
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.trained.parameters(), 1.0, foreach=True)
+        if options.max_gradient_norm:
+            torch.nn.utils.clip_grad_norm_(self.trained.parameters(), options.max_gradient_norm, foreach=True)
+        warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, options.warmup)
+            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, warmup)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.step += 1
         return loss.item()
 
-    def _check(self) -> str:
+    def _weight(self, task: str, examples: Sequence[Example]) -> float:
+        options = self.recipe.training
+        weight: float = getattr(self.recipe.loss, task) * (options.lambda_dp if task in ("arcs", "relations") else 1)
+        if not options.batch_sentences:
+            # Not by the batch's own size: a word weighs the same in every batch.
+            return weight / options.batch_subwords
+        is_per_frame = task in ("roles", "deep_roles", "senses")
+        return weight / sum(len(example.frames if is_per_frame else example.texts) for example in examples)
+
+    def _check(self) -> tuple[float, str]:
         """Score the model on dev, and keep it if it is the best so far."""
         with mixed_precision(self.device):
             tally = measure(self.model.annotator(), self.dev, given=True)
-        score = tally.arguments.f1 + ((tally.accuracy("las") or 0) + (tally.accuracy("senses") or 0)) / 4
+        uas, las, senses = (tally.accuracy(name) or 0 for name in ("uas", "las", "senses"))
+        f1 = tally.arguments.f1
+        score = {"mix": f1 + (las + senses) / 4, "f1": f1, "uas": uas}[self.recipe.training.choose_by]
         if is_best := score >= self.best:
             self.best = score
             self.model.save(self.path)
-        return f"{tally} (best)" if is_best else str(tally)
+        return score, f"{tally} (best)" if is_best else str(tally)
 
     def _save(self) -> None:
         tensors = {f"network/{name}": tensor for name, tensor in self.trained.state_dict().items()}

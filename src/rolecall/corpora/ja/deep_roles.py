@@ -75,7 +75,9 @@ class RoleDeriver:
         active = _SAME_AS.get(active, active)
         if use.voice == "passive":
             use = use._replace(cases={*use.cases, "ヲ"})
-        chances = dict(zip(self._model.labels, self._model.chances([self._features(use, active, phrase)])[0], strict=True))
+        chances = dict(
+            zip(self._model.labels, self._model.chances([self._features(use, active, phrase)])[0], strict=True)
+        )
         families: Counter[str] = Counter()
         for label, chance in chances.items():
             families[without_attribute(label)] += chance

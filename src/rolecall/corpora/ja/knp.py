@@ -65,5 +65,7 @@ def read_knp(content: str) -> Iterator[list[Phrase]]:
                     for name, target, sentence_id, index in _RELATION.findall(line)
                     if target != "なし"
                 ]
-                phrases.append(Phrase(phrases[-1].end if phrases else 0, int(opening[2]), opening[3], bunsetsu, relations))
+                phrases.append(
+                    Phrase(phrases[-1].end if phrases else 0, int(opening[2]), opening[3], bunsetsu, relations)
+                )
         yield phrases

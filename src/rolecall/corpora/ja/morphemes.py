@@ -84,7 +84,10 @@ def noun_class(phrase: str) -> tuple[str, tuple[str, ...]]:
     """The head noun of a phrase, and JUMAN's categories for it, such as 人 or 場所-施設. A clause has 節."""
     nodes = [(node.surface, tuple(node.feature)) for node in tagger("juman")(phrase)]
     for surface, feature in reversed(nodes):
-        if feature[0] in ("動詞", "形容詞", "判定詞", "助動詞", "副詞") or feature[1] in ("動詞性接尾辞", "形容詞性述語接尾辞"):
+        if feature[0] in ("動詞", "形容詞", "判定詞", "助動詞", "副詞") or feature[1] in (
+            "動詞性接尾辞",
+            "形容詞性述語接尾辞",
+        ):
             return surface, ("節",)
         if surface in ("さん", "君", "氏", "ちゃん"):
             return surface, ("人",)

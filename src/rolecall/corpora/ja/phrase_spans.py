@@ -5,7 +5,9 @@ from itertools import dropwhile, takewhile
 
 from rolecall.corpora.ja.knp import Phrase, Token
 
-_CONJUNCTIONS = frozenset("および 及び または 又は あるいは 或いは もしくは 若しくは ならびに 並びに ないし かつ".split())
+_CONJUNCTIONS = frozenset(
+    "および 及び または 又は あるいは 或いは もしくは 若しくは ならびに 並びに ないし かつ".split()
+)
 #: The verbs of によって, として and their like.
 _PARTICLE_VERBS = frozenset("よる おく つく する 対する 関する 基づく とる 通じる 比べる 沿う めぐる いう".split())
 _ADNOMINAL_FORMS = ("基本形", "タ形", "連体形")
@@ -68,7 +70,7 @@ class PhraseTree:
         )
 
     def arcs(self) -> Iterator[tuple[int, int]]:
-        """Between the last phrases of two bunsetsu, which UD links as KNP does, unless it joins one to a function word."""
+        """From one bunsetsu's last phrase to another's. UD has the same arc, unless one is a function word there."""
         last_of = {phrase.bunsetsu: index for index, phrase in enumerate(self.phrases)}
         for index in last_of.values():
             head = self.phrases[index].head
@@ -85,4 +87,9 @@ class PhraseTree:
 
 def is_filler(token: Token) -> bool:
     """What stands between phrases, rather than at the edge of one."""
-    return token.subpos in ("句点", "読点", "空白") or token.pos == "接続詞" or token.text in _CONJUNCTIONS or token.text == "・"
+    return (
+        token.subpos in ("句点", "読点", "空白")
+        or token.pos == "接続詞"
+        or token.text in _CONJUNCTIONS
+        or token.text == "・"
+    )

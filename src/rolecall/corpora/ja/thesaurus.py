@@ -4,7 +4,7 @@ import io
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -21,8 +21,7 @@ RESOURCE = Resource(
     "/asapy/data/pth20210305.xlsx",
     "8e2571ef27f45c2d5dc2389f8b408633d613f83222ac2d0f1d848a74f063fd76",
 )
-#: In per cent, for the bundled model.
-SHARES = {"train": 90, "dev": 5, "test": 5}
+_SIDES = ["train"] * 90 + ["dev"] * 5 + ["test"] * 5
 #: The case of an adverb, or of a phrase without a particle, as the Wikipedia corpus names it.
 NO_CASE = "修飾"
 _CASES = {
@@ -100,8 +99,17 @@ def _slot(label: str, _propbank: str, particles: str, filler: str) -> Slot:
     return Slot(role, tuple(dict.fromkeys(cases)) or (NO_CASE,), filler.removesuffix(particle), particle)
 
 
-def split_by_reading(entries: Sequence[Entry], shares: Mapping[str, int]) -> dict[str, list[Entry]]:
-    """The spellings of a word stay on one side, and so do words that share a spelling or an example."""
+def split_by_reading(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    sides = {id(entry): side_of(key) for key, family in by_reading(entries).items() for entry in family}
+    return {side: [entry for entry in entries if sides[id(entry)] == side] for side in dict.fromkeys(_SIDES)}
+
+
+def side_of(key: str) -> str:
+    return _SIDES[zlib.crc32(key.encode()) % len(_SIDES)]
+
+
+def by_reading(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """The spellings of a word are one family, and so are words that share a spelling or an example."""
     parents: dict[str, str] = {}
 
     def top(key: str) -> str:
@@ -113,11 +121,10 @@ def split_by_reading(entries: Sequence[Entry], shares: Mapping[str, int]) -> dic
         for other in (entry.lemma, entry.example.text):
             first, last = sorted([top(entry.reading), top(other)])
             parents[last] = first
-    sides = [name for name, share in shares.items() for _ in range(share)]
-    split: dict[str, list[Entry]] = {name: [] for name in shares}
+    families = defaultdict(list)
     for entry in entries:
-        split[sides[zlib.crc32(top(entry.reading).encode()) % len(sides)]].append(entry)
-    return split
+        families[top(entry.reading)].append(entry)
+    return families
 
 
 def lexicon_of(entries: Sequence[Entry]) -> Lexicon:

@@ -15,29 +15,42 @@ from rolecall.corpora.ja.thesaurus import Entry
 from rolecall.document import Document
 
 _VERB_ENDINGS = (
-    "{past} {past} {past} {past} {past} {past} {plain} {polite}ました {polite}ました {polite}ました {polite}ます {polite}ます "
-    "{polite}ません {polite}ませんでした {negative}ない {negative}なかった {te}いる {te}います {te}いた {te}いました {te}いない {te}る "
-    "{te}しまった {te}くれた {te}みた {te}きた {te}おきます {polite}たい {polite}たいです {plain}だろう {plain}でしょう "
-    "{past}んです {past}らしい {past}そうだ {negative}なければならない {plain}かもしれない {plain}べきだ"
+    "{past} {past} {past} {past} {past} {past} {plain} {polite}ました {polite}ました {polite}ました {polite}ます "
+    "{polite}ます {polite}ません {polite}ませんでした {negative}ない {negative}なかった {te}いる {te}います "
+    "{te}いた {te}いました {te}いない {te}る {te}しまった {te}くれた {te}みた {te}きた {te}おきます {polite}たい "
+    "{polite}たいです {plain}だろう {plain}でしょう {past}んです {past}らしい {past}そうだ "
+    "{negative}なければならない {plain}かもしれない {plain}べきだ"
 ).split()
-_REQUESTS = "{te}ください {te}ください {te}下さい {polite}ましょう {polite}なさい {negative}ないでください {te}くれませんか".split()
-_ADJECTIVE_ENDINGS = "{plain} {plain} {past} {polite}です {polite}です {negative}ない {negative}ありません {polite}でしょう".split()
+_REQUESTS = (
+    "{te}ください {te}ください {te}下さい {polite}ましょう {polite}なさい {negative}ないでください {te}くれませんか"
+).split()
+_ADJECTIVE_ENDINGS = (
+    "{plain} {plain} {past} {polite}です {polite}です {negative}ない {negative}ありません {polite}でしょう"
+).split()
 _CLOSINGS = [*"。" * 16, "", "", "よ。", "ね。", "！", "？", "か。", "か？"]
-_SAME_SUBJECT = "{te}、 {te}、 {te}、 {te} {te} {polite}、 {te}から {polite}ながら {past}が、 {past}ので、 {plain}と、 {past}けど、".split()
+_SAME_SUBJECT = (
+    "{te}、 {te}、 {te}、 {te} {te} {polite}、 {te}から {polite}ながら {past}が、 {past}ので、 {plain}と、 {past}けど、"
+).split()
 _OTHER_SUBJECT = "{past}ので、 {past}ので {past}が、 {past}ら、 {past}から、 {plain}と、 {te}、 {past}のに、".split()
 _RELATIVE = "{past} {past} {past} {past} {plain} {te}いる {te}いた {te}くれた".split()
 
-_PEOPLE = "私 私 私 僕 あなた 君 私たち 彼ら みんな 父 母 兄 姉 弟 妹 祖父 祖母 息子 娘 友達 子供たち 太郎 花子 健 トム メアリー ジョン".split()
+_PEOPLE = (
+    "私 私 私 僕 あなた 君 私たち 彼ら みんな 父 母 兄 姉 弟 妹 祖父 祖母 息子 娘 友達 子供たち 太郎 花子 健 トム "
+    "メアリー ジョン"
+).split()
 _SURNAMES = "田中 鈴木 佐藤 山田 高橋 伊藤 中村 小林".split()
 _BARE_TIMES = (
-    "今日 昨日 明日 今朝 昨夜 今夜 今晩 先週 来週 今週 先月 来月 去年 昨年 今年 来年 毎日 毎朝 毎晩 毎週 毎年 先日 今 さっき "
-    "きのう 一昨日 最近 昔 その日 翌日 昨日の夜 明日の朝 今日の午後"
+    "今日 昨日 明日 今朝 昨夜 今夜 今晩 先週 来週 今週 先月 来月 去年 昨年 今年 来年 毎日 毎朝 毎晩 毎週 毎年 "
+    "先日 今 さっき きのう 一昨日 最近 昔 その日 翌日 昨日の夜 明日の朝 今日の午後"
 ).split()
 _TIMES = (
-    "朝 夜 夕方 昼 夜中 午後 週末 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 春 夏 秋 冬 夏休み 正月 誕生日 昼休み "
-    "{n}時 {n}時 {n}時半 午後{n}時 朝{n}時 {n}月 {n}月{day}日 {year}年 {n}日前 {n}年前 {n}時ごろ"
+    "朝 夜 夕方 昼 夜中 午後 週末 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 春 夏 秋 冬 夏休み 正月 誕生日 "
+    "昼休み {n}時 {n}時 {n}時半 午後{n}時 朝{n}時 {n}月 {n}月{day}日 {year}年 {n}日前 {n}年前 {n}時ごろ"
 ).split()
-_ADVERBS = "もう まだ よく また すぐに いつも とても 少し やっと ついに たぶん きっと ちょっと ゆっくり 突然 初めて 本当に しかし、 そして でも、".split()
+_ADVERBS = (
+    "もう まだ よく また すぐに いつも とても 少し やっと ついに たぶん きっと ちょっと ゆっくり 突然 初めて "
+    "本当に しかし、 そして でも、"
+).split()
 _DETERMINERS = "この その あの".split()
 _SENTIENT = ("動作主", "経験者")
 _SET_PHRASES = ("連語", "副詞")
@@ -79,8 +92,12 @@ class _Maker:
                 self.nouns[_category(slot.noun)].append(slot.noun)
                 self.takers[_category(slot.noun)].append(entry)
         self.places = sorted({noun for kind in ("場所-施設", "場所-地名", "場所-自然") for noun in self.nouns[kind]})
-        self.means = [Part(s.noun, "で", s.role, "デ") for _, s in slots if s.particle == "で" and s.role in ("手段", "原因")]
-        self.quoting = [e for e, s in slots if s.particle == "と" and s.role.startswith("補語") and _category(s.noun) == "節"]
+        self.means = [
+            Part(s.noun, "で", s.role, "デ") for _, s in slots if s.particle == "で" and s.role in ("手段", "原因")
+        ]
+        self.quoting = [
+            e for e, s in slots if s.particle == "と" and s.role.startswith("補語") and _category(s.noun) == "節"
+        ]
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -144,7 +161,10 @@ class _Maker:
     def _quotation(self) -> Clause:
         if not self.quoting:
             return self._simple()
-        inner, outer = self._clause(self.rng.choice(self.entries), subject=1), self._clause(self.rng.choice(self.quoting))
+        inner, outer = (
+            self._clause(self.rng.choice(self.entries), subject=1),
+            self._clause(self.rng.choice(self.quoting)),
+        )
         inner.ending = self.rng.choice(["{plain}", "{past}"])
         outer.parts = [p._replace(noun="", inner=inner) if p.particle == "と" else p for p in outer.parts]
         return self._as_main(outer, rate=0)
@@ -154,11 +174,19 @@ class _Maker:
         parts = []
         for slot in entry.slots:
             is_subject = slot.cases[0] == "ガ" and slot.role in _SENTIENT
-            if is_subject and (self.chance(0.5) and _category(slot.noun) == "人" if slot.noun else self.chance(subject)):
+            if is_subject and (
+                self.chance(0.5) and _category(slot.noun) == "人" if slot.noun else self.chance(subject)
+            ):
                 parts.append(Part(self._person(), slot.particle or "が", slot.role, "ガ"))
             elif slot.noun:
-                is_bare = slot.noun == noun_class(slot.noun)[0] and slot.role.startswith(("対象", "着点")) and not is_actor(slot.noun)
-                before = self.rng.choice([*_DETERMINERS, self._person() + "の"]) if is_bare and self.chance(0.15) else ""
+                is_bare = (
+                    slot.noun == noun_class(slot.noun)[0]
+                    and slot.role.startswith(("対象", "着点"))
+                    and not is_actor(slot.noun)
+                )
+                before = (
+                    self.rng.choice([*_DETERMINERS, self._person() + "の"]) if is_bare and self.chance(0.15) else ""
+                )
                 parts.append(Part(before + slot.noun, slot.particle, slot.role, slot.cases[0]))
         return Clause(entry, forms_of(entry.lemma, entry.conjugation) or {}, parts)
 
@@ -172,9 +200,15 @@ class _Maker:
         if "passive" not in clause.forms or (subject and subject.role not in _SENTIENT):
             return
         others = [part for part in clause.parts if part is not subject]
-        if patient and patient.role.startswith("対象") and self.chance(rate * (0.6 if is_actor(patient.noun) else 0.25)):
+        if (
+            patient
+            and patient.role.startswith("対象")
+            and self.chance(rate * (0.6 if is_actor(patient.noun) else 0.25))
+        ):
             voice, others = "passive", [part for part in others if part is not patient]
-            particle, case = self.rng.choices([("に", "ニ"), ("によって", "ニヨッテ")], [0.01 if "ニ" in by_case else 4, 1])[0]
+            particle, case = self.rng.choices(
+                [("に", "ニ"), ("によって", "ニヨッテ")], [0.01 if "ニ" in by_case else 4, 1]
+            )[0]
             agent = [subject._replace(particle=particle, case=case)] if subject and self.chance(0.85) else []
             clause.parts = [patient._replace(particle="が", case="ガ"), *agent, *others]
         elif subject and subject.role == "動作主" and is_actor(subject.noun) and self.chance(rate * 0.12):
@@ -190,7 +224,12 @@ class _Maker:
     def _coordinate(self, clause: Clause) -> None:
         for index, part in enumerate(clause.parts):
             nouns = self.nouns.get(_category(part.noun))
-            if nouns and part.case in ("ガ", "ヲ", "ニ") and not part.role.startswith(_SET_PHRASES) and self.chance(0.08):
+            if (
+                nouns
+                and part.case in ("ガ", "ヲ", "ニ")
+                and not part.role.startswith(_SET_PHRASES)
+                and self.chance(0.08)
+            ):
                 clause.parts[index] = part._replace(conjunct=self.rng.choice(nouns))
 
     def _as_main(self, clause: Clause, rate: float = 1) -> Clause:

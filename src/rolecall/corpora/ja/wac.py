@@ -8,9 +8,10 @@ from typing import Any
 from rolecall.corpora.fetch import Resource
 from rolecall.corpora.ja.deep_roles import CASES, RoleDeriver, Use, Voice
 from rolecall.corpora.ja.knp import Phrase, read_knp
-from rolecall.corpora.ja.morphemes import Morpheme, lexeme_of, morphemes_of, predicate_words
+from rolecall.corpora.ja.morphemes import LIGHT_VERBS, Morpheme, lexeme_of, morphemes_of, predicate_words
 from rolecall.corpora.ja.phrase_spans import PhraseTree
 from rolecall.document import Document, Frame, Sentence
+from rolecall.scoring.phrases import CORE_CASES
 
 RESOURCE = Resource(
     "WikipediaAnnotatedCorpus",
@@ -18,12 +19,11 @@ RESOURCE = Resource(
     "695dfc91c4dbf5303339f4df6282e4c9b59fbac89aaeeec79b7b5777cc388dd6",
     r"knp/\w+/\w+\.knp|id/(?:train|dev|test)\.id",
 )
-_CORE = ("ガ", "ヲ", "ニ")
 
 
-def read_split(files: Mapping[str, bytes], split: str) -> Iterator[list[Phrase]]:
+def read_articles(files: Mapping[str, bytes], split: str) -> Iterator[list[list[Phrase]]]:
     for name in files[f"id/{split}.id"].decode().split():
-        yield from read_knp(files[f"knp/{name[:8]}/{name}.knp"].decode().replace("\r\n", "\n"))
+        yield list(read_knp(files[f"knp/{name[:8]}/{name}.knp"].decode().replace("\r\n", "\n")))
 
 
 def labelled(phrases: Sequence[Phrase], deriver: RoleDeriver | None, left_out: Counter[str]) -> Document:
@@ -31,7 +31,7 @@ def labelled(phrases: Sequence[Phrase], deriver: RoleDeriver | None, left_out: C
     return _Converter(phrases, deriver, left_out).document()
 
 
-def _kind(phrase: Phrase) -> str | None:
+def predicate_kind(phrase: Phrase) -> str | None:
     """None for what is no predicate here: a phrase without cases, and a noun with a copula."""
     if not any(name in CASES or name == "外の関係" for name, _ in phrase.relations):
         return None
@@ -60,7 +60,7 @@ class _Converter:
 
     def document(self) -> Document:
         for index, phrase in enumerate(self.phrases):
-            if not _kind(phrase):
+            if not predicate_kind(phrase):
                 continue
             if words := predicate_words(self.morphemes, self._words(phrase.start, phrase.end)):
                 self.sentence.frames.append(self._frame(index, words))
@@ -75,7 +75,7 @@ class _Converter:
 
     def _arguments(self, predicate: int) -> dict[int, str]:
         """Phrase to case. Of two cases on one phrase, ガ, ヲ and ニ come first."""
-        relations = sorted(self.phrases[predicate].relations, key=lambda relation: relation[0] in _CORE)
+        relations = sorted(self.phrases[predicate].relations, key=lambda relation: relation[0] in CORE_CASES)
         found = {target: name for name, target in relations if name in CASES and target is not None}
         return {target: found[target] for target in sorted(found) if target != predicate and target < len(self.phrases)}
 
@@ -83,9 +83,9 @@ class _Converter:
         phrase, morphemes = self.phrases[predicate], self.morphemes
         cases = {name for name, _ in phrase.relations}
         # In 製造・販売される, the first noun has the voice of the second.
-        is_conjunct = _kind(phrase) == "noun" and phrase.link == "P" and "ヲ" not in cases
+        is_conjunct = predicate_kind(phrase) == "noun" and phrase.link == "P" and "ヲ" not in cases
         voice = _voice(self.phrases[phrase.head] if is_conjunct else phrase)
-        use = Use(lexeme_of(morphemes, words), _kind(phrase) == "adjective", voice, cases)
+        use = Use(lexeme_of(morphemes, words), predicate_kind(phrase) == "adjective", voice, cases)
         frame = Frame(words[0], words, morphemes[words[0]].lemma, self.deriver.sense(use) if self.deriver else None)
         free = 0
         for target, case in self._arguments(predicate).items():
@@ -100,7 +100,9 @@ class _Converter:
             noun = self.phrases[target]
             role = self.deriver.role(use, case, noun.text) if self.deriver else case
             head = self._head(noun)
-            argument = self.sentence.argument(self.text, role, start, end, head if head in range(start, end) else end - 1)
+            argument = self.sentence.argument(
+                self.text, role, start, end, head if head in range(start, end) else end - 1
+            )
             argument.case, free = case, end
             frame.arguments.append(argument)
         return frame
@@ -110,17 +112,23 @@ class _Converter:
         within = self._words(phrase.start, phrase.end)
         if phrase.has("動詞", "形容詞", "形容詞性名詞接尾辞"):
             words = predicate_words(self.morphemes, within)
-            return words[0] if words and all(self.morphemes[i].lexeme in ("為る", "出来る") for i in words[1:]) else None
-        content = [i for i in within if self.morphemes[i].is_a("名詞", "代名詞", "接尾辞-名詞的", "副詞", "連体詞", "接続詞")]
+            return words[0] if words and all(self.morphemes[i].lexeme in LIGHT_VERBS for i in words[1:]) else None
+        content = [
+            i for i in within if self.morphemes[i].is_a("名詞", "代名詞", "接尾辞-名詞的", "副詞", "連体詞", "接続詞")
+        ]
         return content[-1] if content else None
 
     def _meta(self) -> dict[str, Any]:
         """The gold cases by phrase, which scoring on raw text needs, and the arcs that also teach the parser."""
         arcs = ([self._head(self.phrases[index]) for index in pair] for pair in self.tree.arcs())
         predicates = [
-            {"phrase": index, "kind": kind, "cases": [[i, name] for name, i in phrase.relations if i not in (None, index) and name in CASES]}
+            {
+                "phrase": index,
+                "kind": kind,
+                "cases": [[i, name] for name, i in phrase.relations if i not in (None, index) and name in CASES],
+            }
             for index, phrase in enumerate(self.phrases)
-            if (kind := _kind(phrase))
+            if (kind := predicate_kind(phrase))
         ]
         return {
             "phrases": [phrase.start for phrase in self.phrases],
