@@ -174,6 +174,17 @@ class Document:
         """The document as its line of JSONL has it."""
         return {**self.meta, "text": self.text, "sentences": [sentence.to_dict() for sentence in self.sentences]}
 
+    def to_records(self) -> list[dict[str, Any]]:
+        """A dictionary for each argument, with the columns of the `csv` format: ready for pandas or Polars."""
+        from rolecall.formats.tables import records_of
+
+        return records_of(self)
+
+    def _repr_html_(self) -> str:
+        from rolecall.formats.html import fragment
+
+        return fragment(self)
+
     @classmethod
     def from_dict(cls, record: Mapping[str, Any]) -> "Document":
         """The inverse of `to_dict`. Raises InputError for what no document could have given."""

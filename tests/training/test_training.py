@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 from samples import assert_well_formed, build, spans, toy_corpus
+from tokenizers import Tokenizer, models
 
 import rolecall
 from rolecall import InputError
@@ -13,6 +14,7 @@ from rolecall.labeler.runtime import OnnxBackend
 from rolecall.networks.backend import TorchBackend
 from rolecall.networks.model import TorchModel
 from rolecall.networks.per_predicate import with_predicate
+from rolecall.networks.tokenizer import cut_tokenizer, without_word_marks
 from rolecall.training.trainer import Trainer
 
 WORDS = ["Ana", "painted", "the", "door", "today"]
@@ -195,3 +197,30 @@ def test_a_folder_with_other_files_is_not_written_into(train, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     with pytest.raises(InputError, match="already has other things"):
         train({"output": str(tmp_path)})
+
+
+def test_cases_are_tagged_and_deep_roles_named(train, tmp_path):
+    for name, size in [("train", 300), ("dev", 30)]:
+        documents = toy_corpus(size, size, ("動作主", "対象（人）", "時間"))
+        for argument in (a for document in documents for a in document.sentences[0].frames[0].arguments):
+            argument.case = "ガ" if argument.start == 0 else "時間" if argument.role == "時間" else "ヲ"
+        rolecall.write(documents, tmp_path / f"{name}.jsonl")
+    labeler = rolecall.load(train({f"data.{name}": str(tmp_path / f"{name}.jsonl") for name in ("train", "dev")}))
+    (frame,) = labeler("the door was painted by Ana today").sentences[0].frames
+    assert [(a.case, a.role, a.thematic) for a in frame.arguments] == [
+        ("ガ", "対象（人）", "patient"),
+        ("ヲ", "動作主", "agent"),
+        ("時間", "時間", "time"),
+    ]
+    assert labeler.manifest.scores["dev"]["found"]["cases"] == 100
+    with pytest.raises(InputError, match="has no case"):
+        train({"network.start_from": labeler.name})
+
+
+def test_a_sentencepiece_vocabulary_is_cut_to_its_language():
+    pieces = ["<unk>", "a", "b", "猫", "犬", "▁", "猫猫", "ab", "▁猫犬", "犬猫", "犬犬"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0 - index / 99) for index, piece in enumerate(pieces)], 0))
+    tokenizer.add_special_tokens(["<unk>"])
+    cut, sources = cut_tokenizer(without_word_marks(tokenizer), ["犬犬", "猫"], 8)
+    assert [pieces[old] for (old,) in sources] == ["<unk>", "a", "b", "猫", "犬", "▁", "猫猫", "犬犬"]
+    assert cut.encode(" ab犬犬").tokens == ["a", "b", "犬犬"]

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lines", dest="input_format", action="store_const", const="lines", help="each line is a text of its own"
     )
-    parser.add_argument("--column", metavar="NAME", help="the column of a CSV or TSV file that has the text")
+    parser.add_argument("--column", metavar="NAME", help="the column of a CSV, TSV or Parquet file that has the text")
     parser.add_argument(
         "--predicates",
         choices=("found", "given"),
@@ -32,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_output(parser, "pretty")
     add_threads(parser)
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="label the files on this Ray cluster: auto, local or HOST:PORT"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
@@ -40,6 +43,9 @@ def run(options: argparse.Namespace) -> None:
     paths = options.files or ([] if options.text else [STDIN])
     files = input_files(paths, options.input_format, corpus=False)
     check_output(options.output, [*files, options.words])
+    if options.ray:
+        _run_on_cluster(files, options)
+        return
     labeler = rolecall.load(options.model, threads=options.threads)
     records = (
         read_inputs(file, options.input_format, encoding=options.encoding, column=options.column, words=options.words)
@@ -53,6 +59,24 @@ def run(options: argparse.Namespace) -> None:
             labeler.pipe(chain(options.text, *records), keep_predicates=given, on_progress=progress.advance, **typing),
             options,
         )
+
+
+def _run_on_cluster(files: list[Source], options: argparse.Namespace) -> None:
+    if options.text or STDIN in files:
+        raise InputError("--ray labels files, not --text or stdin")
+    from rolecall.cli.cluster import cluster
+
+    reading = {
+        "format": options.input_format,
+        "encoding": options.encoding,
+        "column": options.column,
+        "words": options.words,
+    }
+    given = options.predicates == "given"
+    with cluster(options.ray):
+        from rolecall.ray import label_files
+
+        emit(label_files(files, options.model, actors=options.threads, keep_predicates=given, **reading), options)
 
 
 def input_files(paths: Iterable[str], format: str | None, *, corpus: bool) -> list[Source]:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 import rolecall
-from rolecall.cli import convert, data, evaluate, label, score, train, tune
+from rolecall.cli import convert, data, evaluate, label, score, serve, train, tune
 from rolecall.errors import RolecallError
 from rolecall.progress import say
 
@@ -16,7 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="rolecall", description="Who did what to whom, where and when.")
     parser.add_argument("--version", action="version", version=f"rolecall {rolecall.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (label, convert, score, evaluate, data, train, tune):
+    for module in (label, convert, score, evaluate, data, train, tune, serve):
         command = commands.add_parser(
             module.__name__.rpartition(".")[2], help=module.__doc__, description=module.__doc__
         )

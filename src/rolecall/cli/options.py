@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from rolecall.formats.kinds import KINDS
 from rolecall.formats.registry import WRITERS
@@ -51,6 +51,15 @@ def add_output(parser: argparse.ArgumentParser, default: str) -> None:
         "--kinds", type=_kinds, default=(), metavar="K,K", help=f"keep only these predicates: {', '.join(KINDS)}"
     )
     parser.set_defaults(default_format=default)
+
+
+def at_least(low: int) -> Callable[[str], int]:
+    def whole_number(value: str) -> int:
+        if not value.isdecimal() or int(value) < low:
+            raise argparse.ArgumentTypeError(f"{value!r} is not a whole number from {low} up")
+        return int(value)
+
+    return whole_number
 
 
 def _score(value: str) -> float:

@@ -1,34 +1,41 @@
 """A frame as an event: who did what to whom, when and where."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
-from rolecall.document import Argument, Frame, Sentence
+from rolecall.document import Argument, Frame, Sentence, Word
 from rolecall.formats.arguments import as_spans
 from rolecall.formats.kinds import kind_of
+from rolecall.formats.surface import predicate_text
 from rolecall.roles import base_role, thematic_role
 
 EVENT_COLUMNS = ("agent", "predicate", "patient", "recipient", "time", "place", "negated", "modal", "sense", "score")
 
 _RELATIVE_PRONOUNS = {"who", "whom", "which", "that", "where", "when"}
+_NEGATIONS = ("ない", "無い", "ぬ", "ず", "まい")
+#: "Maybe" has the form of a negation.
+_MAYBE = re.compile("かも[し知]れ(?:な|ませ)")
+_MAX_ENDING_WORDS = 12
 
 
-def event_rows(sentence: Sentence, text: str) -> Iterator[Sequence[Any]]:
+def event_rows(sentence: Sentence, text: str) -> Iterator[dict[str, Any]]:
     if sentence.heads_only and sentence.has_tree:
         sentence = as_spans(sentence, text)
     for frame in sentence.frames:
         if kind_of(sentence, frame.predicate) != "auxiliary":
             cells = _cells(frame, sentence, text)
-            cells["predicate"] = " ".join(sentence.words[index].text for index in frame.words)
-            cells["negated"] = "true" if "negation" in cells else "false"
-            yield *(cells.get(column) for column in EVENT_COLUMNS[:-2]), frame.sense, frame.score
+            cells["predicate"] = predicate_text(sentence, frame)
+            cells["negated"] = "true" if "negation" in cells or _is_negated(frame, sentence) else "false"
+            yield {column: cells.get(column) for column in EVENT_COLUMNS} | {"sense": frame.sense, "score": frame.score}
 
 
 def _cells(frame: Frame, sentence: Sentence, text: str) -> dict[str, str]:
     cells: dict[str, str] = {}
     pronouns = {}
     for argument in frame.arguments:
-        column = _column(argument)
+        column = participant(argument)
         noun = _antecedent(argument, sentence)
         if argument.role.startswith("R-") or noun is not None:
             pronouns[column] = noun
@@ -41,13 +48,26 @@ def _cells(frame: Frame, sentence: Sentence, text: str) -> dict[str, str]:
     return cells
 
 
-def _column(argument: Argument) -> str:
+def _is_negated(frame: Frame, sentence: Sentence) -> bool:
+    """Japanese negates by an ending, which is no argument. Two cancel, as in なければならない."""
+    end = frame.words[-1] + 1
+    endings = list(takewhile(_is_ending, sentence.words[end : end + _MAX_ENDING_WORDS]))
+    n_negations = sum(word.lemma in _NEGATIONS for word in endings)
+    return (n_negations - len(_MAYBE.findall("".join(word.text for word in endings)))) % 2 == 1
+
+
+def _is_ending(word: Word) -> bool:
+    return word.relation in ("aux", "cop", "mark", "fixed") or word.lemma in _NEGATIONS or word.text in ("は", "も")
+
+
+def participant(argument: Argument) -> str:
+    """Its column, or else its thematic role."""
     role = base_role(argument.role)
     thematic = argument.thematic or thematic_role(role, None)
     if role == "ARGM-MOD":
         return "modal"
     # Whoever fears is the subject of the event, and whoever is frightened its object.
-    if role == "ARG0":
+    if role == "ARG0" or role.startswith("経験者"):
         return "agent"
     if role == "ARG1" and thematic not in ("recipient", "place", "time"):
         return "patient"

@@ -9,18 +9,28 @@ from rolecall.errors import InputError
 from rolecall.formats.files import Lines, Record
 
 
+def decode(text: str) -> Any:
+    """Raises InputError with just the reason, also for JSON that could not be written back."""
+    try:
+        value = json.loads(text)
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeError:
+        raise InputError("a string has half of a surrogate pair, which is not text") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{error.msg} at column {error.pos + 1}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(str(error)) from None
+    return value
+
+
 def _objects(lines: Lines, source: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
     for number, line in lines:
         if not line.strip():
             continue
         try:
-            record = json.loads(line)
-            if "\\ud" in line or "\\uD" in line:
-                json.dumps(record, ensure_ascii=False).encode()
-        except UnicodeError:
-            raise InputError("a string has half of a surrogate pair, which is not text", source, number) from None
-        except (ValueError, RecursionError) as error:
-            reason = f"{error.msg} at column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+            record = decode(line)
+        except InputError as reason:
             raise InputError(
                 f"not a line of JSON, with one whole record ({reason}): {line.strip()[:40]!r}", source, number
             ) from None

@@ -9,7 +9,21 @@ from pathlib import Path
 
 from rolecall.document import Document
 from rolecall.errors import InputError
-from rolecall.formats import bccwj, conll2005, conll2009, conll2012, conllu, jsonl, plain, pretty, spreadsheet, tables
+from rolecall.formats import (
+    allennlp,
+    bccwj,
+    conll2005,
+    conll2009,
+    conll2012,
+    conllu,
+    html,
+    jsonl,
+    parquet,
+    plain,
+    pretty,
+    spreadsheet,
+    tables,
+)
 from rolecall.formats.files import STDIN, Lines, Record, Source, name_of, open_output, read_lines, replacing, suffix_of
 
 CORPUS_READERS: dict[str, Callable[[Lines, str], Iterator[Document]]] = {
@@ -21,13 +35,15 @@ CORPUS_READERS: dict[str, Callable[[Lines, str], Iterator[Document]]] = {
     "propbank": conll2012.read,
     "bccwj-pt": bccwj.read,
 }
-TEXT_FORMATS = ("text", "lines", "csv", "tsv")
+TEXT_FORMATS = ("text", "lines", "csv", "tsv", "parquet")
 
 WRITERS: dict[str, Callable[[Iterable[Document]], Iterator[str]]] = {
     "pretty": pretty.write,
     "jsonl": jsonl.write,
     "csv": tables.write_arguments,
     "events": tables.write_events,
+    "html": html.write,
+    "allennlp": allennlp.write,
     "conllu": conllu.write,
     "up1": partial(conllu.write, version=1),
     "ud": partial(conllu.write, version=None),
@@ -44,6 +60,8 @@ _BY_SUFFIX = {
         "text": ".txt .text .md",
         "csv": ".csv",
         "tsv": ".tsv .tab",
+        "parquet": ".parquet .pq",
+        "html": ".html .htm",
         "jsonl": ".jsonl .ndjson .json",
         "conllu": ".conllu .conllup",
         "conll2005": ".conll2005 .conll05 .props",
@@ -85,6 +103,8 @@ def read_inputs(
         name, lines = _open(file, format or ("csv" if column and file == STDIN else None), encoding)
         if name in ("csv", "tsv"):
             yield from spreadsheet.records(lines, name_of(file), column)
+        elif name == "parquet":
+            yield from parquet.records(file, column)
         elif name in (readers := {"text": plain.paragraphs, "lines": plain.single_lines, "jsonl": jsonl.records}):
             yield from readers[name](lines, name_of(file))
         else:
@@ -135,7 +155,7 @@ def _open(file: Source, format: str | None, encoding: str) -> tuple[str, Lines]:
         raise InputError(f"unknown format {format!r}: use one of {', '.join([*TEXT_FORMATS, *CORPUS_READERS])}")
     lines = read_lines(file, encoding)
     name = format or _BY_SUFFIX.get(suffix_of(file))
-    if format or name not in (None, "text", "conll"):
+    if format or name not in (None, "text", "html", "conll"):
         return name or "", lines
     seen = []
     for number, line in lines:

@@ -1,12 +1,15 @@
-"""A CoNLL-U sentence's text, and the place of each word in it."""
+"""Words as they are written: a CoNLL-U sentence's text with each word's place, and text for people to read."""
 
 import itertools
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rolecall.document import Word
+from rolecall.document import Frame, Sentence, Word
 
 NO_SPACE = "SpaceAfter=No"
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 class Multiword(NamedTuple):
@@ -57,6 +60,24 @@ def find_words(pieces: Sequence[str], text: str) -> list[Word] | None:
             return None
         words.append(Word(piece, start, end := start + len(piece)))
     return None if text[end:].strip() else words
+
+
+def predicate_text(sentence: Sentence, frame: Frame) -> str:
+    if len(frame.words) == 1:
+        return sentence.words[frame.words[0]].text
+    return surface_of([sentence.words[index] for index in frame.words])
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that a terminal would obey."""
+    return _GAPS.sub(" ", text)
+
+
+def display_width(text: str) -> int:
+    """In a terminal's cells: two for a Japanese letter, and none for a combining mark."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def surface_of(words: Sequence[Word]) -> str:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from rolecall.document import Document, Sentence
+from rolecall.document import Argument, Document, Sentence
 from rolecall.formats.events import EVENT_COLUMNS, event_rows
+from rolecall.formats.surface import predicate_text
 
 ARGUMENT_COLUMNS = (
     "predicate",
@@ -23,15 +24,40 @@ ARGUMENT_COLUMNS = (
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@－＋＝＠]")
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 
-Rows = Callable[[Sentence, str], Iterable[Sequence[Any]]]
+Rows = Callable[[Sentence, str], Iterable[dict[str, Any]]]
 
 
-def argument_rows(sentence: Sentence, text: str) -> Iterator[Sequence[Any]]:
+def argument_rows(sentence: Sentence, text: str) -> Iterator[dict[str, Any]]:
+    """Only an argument that has a case has that key."""
     for frame in sentence.frames:
-        predicate = " ".join(sentence.words[index].text for index in frame.words)
-        start = sentence.words[frame.predicate].start_char
+        predicate, start = predicate_text(sentence, frame), sentence.words[frame.predicate].start_char
         for a in frame.arguments:
-            yield predicate, frame.sense, a.role, a.thematic, a.text, a.start_char, a.end_char, a.score, start
+            cells = predicate, frame.sense, a.role, a.thematic, a.text, a.start_char, a.end_char, a.score, start
+            yield dict(zip(ARGUMENT_COLUMNS, cells, strict=True)) | ({"case": a.case} if a.case else {})
+
+
+def records_of(document: Document, rows: Rows = argument_rows, number: int | None = None) -> list[dict[str, Any]]:
+    """The rows, between their place and the record's own keys."""
+    place = {"source": document.source or number}
+    found = [
+        {**place, "sentence": index, **row}
+        for index, sentence in enumerate(document.sentences)
+        for row in rows(sentence, document.text)
+    ]
+    passed = _passed(document, found[0]) if found else {}
+    return [row | passed for row in found] if passed else found
+
+
+def _passed(document: Document, own: Iterable[str]) -> dict[str, Any]:
+    meta, taken = dict(document.meta), {*own, "extra"}
+    if "file" in meta and "line" in meta and str(document.source).endswith(f":{meta['line']}"):
+        del meta["file"], meta["line"]
+    names = {}
+    for key in meta:
+        names[key] = key
+        while names[key] in taken or (names[key] != key and names[key] in meta):
+            names[key] = f"input_{names[key]}"
+    return {names[key]: value for key, value in meta.items()}
 
 
 def write_arguments(documents: Iterable[Document]) -> Iterator[str]:
@@ -52,22 +78,27 @@ class _Echo:
 def _write(documents: Iterable[Document], columns: Sequence[str], rows: Rows) -> Iterator[str]:
     """The first record's own keys become columns; any that later records add go into `extra`, as JSON."""
     line_of = csv.writer(_Echo()).writerow
-    own, keys = ["source", "sentence", *columns], None
+    first, keys = None, []
+
+    def header(has_cases: bool) -> str:
+        keys.extend(["source", "sentence", *columns, *["case"] * has_cases])
+        keys.extend(_passed(first, keys) if first else ())
+        return str(line_of([*map(_safe, keys), "extra"]))
+
     for number, document in enumerate(documents, 1):
-        meta = dict(document.meta)
-        source = document.source or number
-        if "file" in meta and "line" in meta and str(source).endswith(f":{meta['line']}"):
-            del meta["file"], meta["line"]
-        if keys is None:
-            keys = list(meta)
-            yield line_of([*own, *(_safe(f"input_{key}" if key in [*own, "extra"] else key) for key in keys), "extra"])
-        passed = [*(_safe(meta.pop(key, None)) for key in keys), _safe(meta or None)]
-        for index, sentence in enumerate(document.sentences):
-            yield "".join(
-                line_of([_safe(source), index, *map(_safe, row), *passed]) for row in rows(sentence, document.text)
+        first = first or document
+        if records := records_of(document, rows, number):
+            # It waits for the first row, which shows whether the model gives cases.
+            opening = "" if keys else header(rows is argument_rows and any(a.case for a in _arguments(document)))
+            yield opening + "".join(
+                line_of([*(_safe(r.pop(key, None)) for key in keys), _safe(r or None)]) for r in records
             )
-    if keys is None:
-        yield line_of([*own, "extra"])
+    if not keys:
+        yield header(False)
+
+
+def _arguments(document: Document) -> Iterator[Argument]:
+    return (argument for sentence in document.sentences for frame in sentence.frames for argument in frame.arguments)
 
 
 def _safe(value: object) -> object:

@@ -24,6 +24,8 @@ from rolecall.text.subwords import Encoded, Subworder
 Arrays = dict[str, np.ndarray]
 
 _BATCH_SUBWORDS = 768
+#: In subwords. More padding than this takes longer than starting another batch.
+_MAX_PADDING = 48
 
 
 class Backend(Protocol):
@@ -95,13 +97,13 @@ class Annotator:
         )
 
     def annotate(self, tasks: Sequence[Task]) -> None:
+        self.check(tasks)
         for batch in self.plan(tasks):
             self.run(batch)
         self.finish(tasks)
 
-    def plan(self, tasks: Iterable[Task]) -> list[list[Part]]:
-        """Batches that `run` can take in any order, and from several threads."""
-        parts = []
+    def check(self, tasks: Iterable[Task]) -> None:
+        """Raises ModelError for a task that leaves more to the model than it can do."""
         for task in tasks:
             if task.predicates is None and not self.vocabulary.finds_predicates:
                 raise ModelError(
@@ -109,13 +111,18 @@ class Annotator:
                 )
             if self.needs_spans and task.spans is None:
                 raise ModelError("this model only names given spans: give it an annotated corpus, with its predicates")
+
+    def plan(self, tasks: Iterable[Task]) -> list[list[Part]]:
+        """Batches that `run` can take in any order, and from several threads."""
+        parts = []
+        for task in tasks:
             texts = [word.text for word in task.sentence.words]
             encoded = list(map(self.subworder.encode, texts))
             for window in windows(encoded):
                 task.n_windows += 1
                 cut = slice(window.start, window.end)
                 parts.append(Part(task, window, texts[cut], encoded[cut]))
-        groups = batches([part.window.n_subwords for part in parts], _BATCH_SUBWORDS)
+        groups = batches([part.window.n_subwords for part in parts], _BATCH_SUBWORDS, _MAX_PADDING)
         return [[parts[index] for index in group] for group in groups]
 
     def run(self, parts: Sequence[Part]) -> None:

@@ -58,6 +58,8 @@ class ModelFolder:
     def __init__(self, model: Source) -> None:
         names = bundled_models()
         self.path = BUNDLED / model if model in names else Path(model)
+        #: What finds it again, from any working folder.
+        self.name = str(model if model in names else self.path.absolute())
         if not (self.path / MANIFEST).is_file():
             raise ModelError(f"unknown model {str(model)!r}: use {', '.join(names)}, or a folder that has a {MANIFEST}")
         try:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from rolecall.document import Document
-from rolecall.errors import InputError, needs_extra
+from rolecall.errors import InputError, ModelError, needs_extra
 from rolecall.formats.files import Source
 from rolecall.labeler.annotator import Annotator, Task
 from rolecall.labeler.folder import WEIGHTS, ModelFolder
@@ -46,13 +47,17 @@ class Labeler:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
         folder = ModelFolder(model)
-        self.manifest = folder.manifest
+        self.name, self.manifest = folder.name, folder.manifest
         self.threads = threads or min(_n_cores(), _MAX_DEFAULT_THREADS)
         if self.manifest.language == "ja":
             # Now, so that a missing extra is reported before any input is read.
             japanese.tagger()
         self.annotator = _annotator(folder)
         self._glosses = load_glosses(self.manifest.language)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the model's name, not its weights. Its checksums let a cache tell two models apart."""
+        return _reload, (self.name, self.threads, self.manifest.files)
 
     def __call__(
         self, text: Input | None = None, *, words: Sequence[str] | None = None, predicates: Sequence[int] | None = None
@@ -110,6 +115,7 @@ class Labeler:
         limit = buffer_words // 16
         try:
             for document, tasks in blanks:
+                self.annotator.check(tasks)
                 buffer.documents.append(document)
                 buffer.tasks += tasks
                 buffer.size += 1 + sum(len(sentence.words) for sentence in document.sentences)
@@ -134,6 +140,13 @@ class Labeler:
         yield from buffer.documents
         if buffer.error:
             raise buffer.error
+
+
+def _reload(name: str, threads: int, files: dict[str, str]) -> Labeler:
+    labeler = Labeler(name, threads=threads)
+    if labeler.manifest.files != files:
+        raise ModelError(f"{name} is not the model that this labeler was pickled with")
+    return labeler
 
 
 def _annotator(folder: ModelFolder) -> Annotator:

@@ -35,11 +35,15 @@ def windows(words: Sequence[Encoded]) -> Iterator[Window]:
         own_start = own_end
 
 
-def batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+def batches(lengths: Sequence[int], budget: int, max_padding: float = float("inf")) -> list[list[int]]:
     """Indices, grouped by length so that a group has at most `budget` subwords, padding included."""
     groups: list[list[int]] = []
+    filled = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not groups or (len(groups[-1]) + 1) * (lengths[index] + 2) > budget:
+        size, length = len(groups[-1]) if groups else 0, lengths[index]
+        if not groups or (size + 1) * (length + 2) > budget or size * length - filled > max_padding:
             groups.append([])
+            filled = 0
         groups[-1].append(index)
+        filled += length
     return groups
