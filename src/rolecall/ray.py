@@ -62,12 +62,12 @@ def label_files(
     if STDIN in files:
         raise InputError("a cluster reads files, and cannot read stdin")
     # The workers have another working folder, and records must name their file as the user did.
-    packets = ray.data.from_items([{"file": os.fspath(file)} for file in files], override_num_blocks=len(files))
-    context = packets.context
+    names: Any = ray.data.from_items([{"file": os.fspath(file)} for file in files], override_num_blocks=len(files))
+    context = names.context
     context.execution_options.preserve_order = True
     context.target_max_block_size = context.target_min_block_size = _PACKET_LETTERS // 2
     context.enable_progress_bars = False
-    packets = packets.map_batches(_packets, batch_size=None, fn_args=(str(Path.cwd()), reading), num_cpus=0.25)
+    packets = names.map_batches(_packets, batch_size=None, fn_args=(str(Path.cwd()), reading), num_cpus=0.25)
     for row in _on_actors(packets, _PacketLabeler, model, actors, None, keep_predicates=keep_predicates).iter_rows():
         for source, fields in json.loads(row["packet"]):
             (document := Document.from_dict(fields)).source = source
@@ -89,8 +89,6 @@ def _on_actors(
         fn_constructor_kwargs=options,
         # Were each to claim its whole core, the tasks that read the input would wait for ever.
         num_cpus=0.5 if n_cpus > 1 else 0,
-        max_restarts=-1,
-        max_task_retries=5,
     )
 
 

@@ -102,7 +102,7 @@ def _store(document: Document, doc: Doc) -> None:
             for a in frame.arguments:
                 head = None if a.head is None else starts[a.head]
                 arguments.append([a.role, a.start_char, a.end_char, head, a.score, a.thematic, a.gloss, a.case])
-                spans.append(doc.char_span(a.start_char, a.end_char, a.role))
+                spans.append(_span(doc, a.start_char, a.end_char, a.role))
             frames.append([[starts[index] for index in frame.words], frame.lemma, frame.sense, frame.score, arguments])
     doc.spans[KEY] = SpanGroup(doc, name=KEY, attrs={"frames": frames}, spans=spans)
 

@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -24,10 +26,10 @@ def test_the_command_writes_what_a_single_process_does(run, tmp_path):
     (tmp_path / "a.csv").write_text("id;Text\n1;Bo won.\n2;\n3;Li left.\n")
     (tmp_path / "b.jsonl").write_text('{"words": ["Li", "left"], "predicates": [], "x": [1, "a"]}\n{"text": 5}\n')
     alone = run("label", "a.csv", "b.jsonl", "-f", "jsonl")
-    status, out, err = run("label", "a.csv", "b.jsonl", "-f", "jsonl", "--ray", "local")
-    assert (status, out) == alone[:2]
-    assert err.endswith("rolecall: b.jsonl:2: text must be a string, not 5\n")
-    assert len(out.splitlines()) == 4
+    command = [sys.executable, "-m", "rolecall", "label", "a.csv", "b.jsonl", "-f", "jsonl", "--ray", "local"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == alone
+    assert (len(done.stdout.splitlines()), done.stderr) == (4, "rolecall: b.jsonl:2: text must be a string, not 5\n")
 
 
 class TestOnOneCluster:

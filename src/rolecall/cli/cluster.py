@@ -9,14 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rolecall.errors import InputError, needs_extra
+from rolecall.errors import InputError, RolecallError, needs_extra
 from rolecall.labeler.glosses import data_folder
 
 
 @contextmanager
 def cluster(address: str) -> Iterator[None]:
     """`auto` is the cluster that this machine is in, and `local` is one that lasts as long as the block."""
-    with tempfile.TemporaryDirectory() as home, _environment(_private(Path(home)) if address == "local" else {}):
+    quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
+    with (
+        tempfile.TemporaryDirectory() as home,
+        _environment(quiet | (_private(Path(home)) if address == "local" else {})),
+    ):
         with needs_extra("ray", "--ray"):
             import ray
             import ray.data
@@ -28,6 +32,8 @@ def cluster(address: str) -> Iterator[None]:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         try:
             yield
+        except ray.exceptions.RayError as error:
+            raise RolecallError(f"the Ray cluster failed: {str(error).strip().splitlines()[-1]}") from None
         finally:
             ray.shutdown()
 

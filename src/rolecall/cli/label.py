@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import rolecall
 from rolecall.cli.options import add_input, add_output, add_threads
@@ -51,7 +52,7 @@ def run(options: argparse.Namespace) -> None:
         read_inputs(file, options.input_format, encoding=options.encoding, column=options.column, words=options.words)
         for file in files
     )
-    typing = {"buffer_words": 0} if STDIN in files and sys.stdin.isatty() else {}
+    typing: dict[str, Any] = {"buffer_words": 0} if STDIN in files and sys.stdin.isatty() else {}
     # Output on the terminal is its own sign of progress, and a bar would garble it.
     with Progress("Labelling", "words", enabled=bool(options.output) or not sys.stdout.isatty()) as progress:
         given = options.predicates == "given"

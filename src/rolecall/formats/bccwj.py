@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 
-from rolecall.document import Document, Frame, Sentence, Word
+from rolecall.document import Argument, Document, Frame, Sentence, Word
 from rolecall.errors import InputError
 from rolecall.formats.columns import Block
 from rolecall.formats.files import Lines
@@ -48,7 +48,7 @@ def _document(block: Block) -> Document:
     ]
     sentence = Sentence(words, partial=True, meta={"id": block.comments[0]})
     labels = [_DOUBT.sub("", cells[_LABEL].strip().replace("(", "（").replace(")", "）")) for cells in block.rows]
-    arguments = []
+    arguments: list[Argument] = []
     for label, run in groupby(range(len(words)), labels.__getitem__):
         indices = list(run)
         if "-" in label and sentence.frames:

@@ -15,7 +15,8 @@ class Chunker:
     """Its documents have one sentence each."""
 
     def __init__(self, treebank: Iterable[Document]) -> None:
-        examples, labels = [], []
+        examples: list[list[str]] = []
+        labels: list[str] = []
         for document in treebank:
             morphemes, starts = morphemes_of(document.text), {start for start, _ in _gold_units(document)}
             examples += _features(morphemes)
