@@ -46,6 +46,27 @@ _BY_LABEL = {
     "使役者": "cause",
     "目的": "purpose",
 }
+#: AnCora's labels end in one of these, as arg0-agt does.
+_BY_ENDING = {
+    "agt": "agent",
+    "src": "agent",
+    "cau": "cause",
+    "exp": "experiencer",
+    "pat": "patient",
+    "tem": "patient",
+    "atr": "attribute",
+    "ben": "recipient",
+    "ext": "extent",
+    "ins": "instrument",
+    "loc": "place",
+    "tmp": "time",
+    "mnr": "manner",
+    "ori": "source",
+    "ein": "source",
+    "des": "goal",
+    "efi": "goal",
+    "fin": "purpose",
+}
 
 
 @cache
@@ -66,4 +87,6 @@ def without_attribute(role: str) -> str:
 def thematic_role(role: str, roleset: Mapping[str, str] | None) -> str:
     """The roleset's own entry for the role, or else what the label usually means."""
     role = base_role(role)
+    if role.startswith("arg"):
+        return _BY_ENDING.get(role[5:], "other")
     return (roleset and roleset.get(role)) or _BY_LABEL.get(role) or _BY_LABEL.get(without_attribute(role), "other")

@@ -1,6 +1,5 @@
 """The spaCy component: `nlp.add_pipe("rolecall")`, and then `doc._.frames`."""
 
-import shutil
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -60,7 +59,7 @@ class Component:
     def to_disk(self, path: Path, exclude: Sequence[str] = ()) -> None:
         """A model of the user's own goes with the pipeline."""
         if self.model not in bundled_models() and (folder := ModelFolder(self.model)).path.resolve() != path.resolve():
-            shutil.copytree(folder.path, path, ignore=shutil.ignore_patterns("checkpoint"), dirs_exist_ok=True)
+            folder.copy_to(path)
 
     def from_disk(self, path: Path, exclude: Sequence[str] = ()) -> Self:
         if self.model not in bundled_models() and (path / MANIFEST).exists():

@@ -36,11 +36,25 @@ def test_english(text, expected):
     assert cut(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Fue al cine del barrio.¿Vienes? ¡Sí!", "Fue a l cine de l barrio . | ¿ Vienes ? | ¡ Sí !"),
+        ("Quiere dárselo, viéndola. Dime y cómpralo", "Quiere dár se lo , viéndo la . | Di me y cómpra lo"),
+        ("la muerte, parte, Carlos, rápidamente", "la muerte , parte , Carlos , rápidamente"),
+        ("El Sr. Gil pagó 3.500,25 en EE.UU. Pero no", "El Sr. Gil pagó 3.500,25 en EE.UU. | Pero no"),
+        ("da\u0301rselo", "da\u0301r se lo"),
+    ],
+)
+def test_spanish(text, expected):
+    assert cut(text, "es") == expected
+
+
 def test_other_languages_get_no_english_rules():
     assert cut("Geht's gut? E-Mail für 3,50.", "de") == "Geht's gut ? | E-Mail für 3,50 ."
 
 
-@given(st.text() | st.text("aI.'’n t-\n@:1/!\"w"), st.sampled_from(["en", "und"]))
+@given(st.text() | st.text("aI.'’n t-\n@:1/!\"w"), st.sampled_from(["en", "es", "und"]))
 def test_words_are_the_text_in_order(text, language):
     end = 0
     for words in sentences(text, language):

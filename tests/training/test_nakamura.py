@@ -57,7 +57,7 @@ def test_the_multitask_model_takes_its_root_from_the_parser_that_it_keeps(train_
     folder = train_recipe("dp-srl-morpheme", {"network.root_finder": str(parser), "training.lambda_dp": 3})
     assert scores(folder)["f1"] > 95 < scores(folder)["las"]
     labeler = rolecall.load(folder)
-    finder, seen = labeler.annotator.root_finder.backend, []
+    finder, seen = labeler.annotator.helpers["root_finder"].backend, []
     run = labeler.annotator.backend.run
     monkeypatch.setattr(
         labeler.annotator.backend, "run", lambda stage, arrays: seen.append(arrays) or run(stage, arrays)

@@ -3,17 +3,21 @@
 import argparse
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import get_args
 
 import rolecall
 from rolecall.cli.label import input_files
 from rolecall.cli.options import add_input, add_output
 from rolecall.cli.output import check_output, emit, format_of
+from rolecall.corpora.supertags import SupertagModel, with_supertags
 from rolecall.document import Document
-from rolecall.errors import ModelError
+from rolecall.errors import InputError, ModelError
 from rolecall.formats.arguments import as_heads, as_spans
 from rolecall.formats.registry import CORPUS_READERS
 from rolecall.progress import Progress
 from rolecall.roles import thematic_role
+
+_WITH_SUPERTAGS = ("jsonl", "conllu", "ud", "up1")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--arguments",
         choices=("heads", "spans"),
         help="turn every argument into this (default: only if the format needs it)",
+    )
+    parser.add_argument(
+        "--supertags",
+        type=str.lower,
+        choices=get_args(SupertagModel),
+        help="add this model's supertags (Kasai et al. 2019)",
     )
     parser.add_argument("--parse", metavar="MODEL", help="give sentences without a tree this model's tree")
 
@@ -36,10 +46,22 @@ def run(options: argparse.Namespace) -> None:
     )
     if options.parse:
         documents = _with_trees(documents, options.parse)
-    if format_of(options) in ("csv", "events", "pretty"):
+    if options.supertags:
+        if format_of(options) not in _WITH_SUPERTAGS:
+            raise InputError(f"{format_of(options)} has no place for supertags; use {', '.join(_WITH_SUPERTAGS)}")
+        documents = with_supertags(map(_parsed, documents), options.supertags)
+    if format_of(options) in ("csv", "events", "pretty", "html"):
         documents = _with_thematic_roles(documents)
     with Progress("Converting", "sentences", enabled=bool(options.output)) as progress:
         emit(_converted(documents, options.arguments, progress), options)
+
+
+def _parsed(document: Document) -> Document:
+    if not all(sentence.has_tree for sentence in document.sentences):
+        raise InputError(
+            "supertags are read off a tree, and this sentence has none; --parse MODEL adds one", document.source
+        )
+    return document
 
 
 def _converted(documents: Iterable[Document], arguments: str | None, progress: Progress) -> Iterator[Document]:

@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 #: Each name, with the function under `rolecall.corpora` that prepares it, and what it is.
 _CORPORA = {
     "ewt": ("ewt:prepare", "the English Web Treebank, with PropBank's roles and frame files"),
+    "ancora": ("es.ancora:prepare", "the Spanish AnCora, with derived UD trees"),
     "gsd": ("ja.prepare:prepare_gsd", "the treebank UD Japanese GSD"),
     "thesaurus": ("ja.prepare:prepare_thesaurus", "the Japanese Predicate Thesaurus"),
     "wac": ("ja.prepare:prepare_wac", "the Japanese Wikipedia Annotated Corpus, with derived deep roles"),

@@ -10,6 +10,7 @@ import rolecall
 from rolecall.cli.label import input_files
 from rolecall.cli.options import add_input, add_threads
 from rolecall.cli.output import check_output
+from rolecall.corpora.supertags import with_supertags
 from rolecall.document import Document, sentences_of
 from rolecall.errors import InputError, needs_extra
 from rolecall.formats.files import STDIN, write_text
@@ -55,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--raw-text",
         action="store_true",
-        help="also score a model's words and sentences on raw text, and its Japanese cases",
+        help="also score a model's words, sentences and arguments on the corpus's raw text",
     )
     parser.add_argument(
         "--json",
@@ -93,7 +94,10 @@ def run(options: argparse.Namespace) -> None:
     runs = {name: _labelled(name, gold, options) for name in dict.fromkeys(systems + options.against)}
     # One unit for all, so that they can be compared.
     heads = options.heads or any(s.heads_only for documents, _ in runs.values() for s in sentences_of(documents))
-    tallies = {name: Tally.of(aligned(gold, documents), heads=heads) for name, (documents, _) in runs.items()}
+    tallies = {}
+    for name, (documents, notes) in runs.items():
+        tagged = with_supertags(gold, notes["supertag_model"]) if "supertag_model" in notes else gold
+        tallies[name] = Tally.of(aligned(tagged, documents), heads=heads)
     results: dict[str, Any] = {"systems": {name: notes | report(tallies[name]) for name, (_, notes) in runs.items()}}
     results |= compare([tallies[name] for name in systems], [tallies[name] for name in options.against])
     text = json.dumps(results, ensure_ascii=False, indent=1)
@@ -113,7 +117,7 @@ def _labelled(
     """A system's documents, read from its file or made by its model; and what else its report is to say."""
     from rolecall.labeler.folder import MANIFEST, bundled_models
     from rolecall.scoring.phrases import has_phrases, score_phrases
-    from rolecall.scoring.segmentation import score_segmentation
+    from rolecall.scoring.segmentation import score_arguments, score_segmentation
 
     if name not in bundled_models() and Path(name).exists() and not (Path(name) / MANIFEST).exists():
         return list(
@@ -121,12 +125,15 @@ def _labelled(
         ), {}
     labeler = rolecall.load(name, threads=options.threads)
     notes: dict[str, Any] = {"predicates_were": options.predicates}
+    if labeler.annotator.vocabulary.supertags:
+        notes["supertag_model"] = labeler.annotator.vocabulary.supertag_model
     if options.raw_text:
         counts = score_segmentation(gold, labeler.manifest.language)
-        if phrased := list(filter(has_phrases, gold)):
-            counts["cases"] = score_phrases(
-                zip(phrased, labeler.pipe(document.text for document in phrased), strict=True)
-            )
+        if any(sentence.frames and not sentence.heads_only for sentence in sentences_of(gold)):
+            pairs = list(zip(gold, labeler.pipe(document.text for document in gold), strict=True))
+            counts["arguments"] = score_arguments(pairs)
+            if phrased := [pair for pair in pairs if has_phrases(pair[0])]:
+                counts["cases"] = score_phrases(phrased)
         notes["raw_text"] = {unit: found.to_dict() for unit, found in counts.items()}
     with Progress(name, "words", total=sum(len(sentence.words) for sentence in sentences_of(gold))) as progress:
         predicates, spans = options.predicates == "given", options.spans == "given"

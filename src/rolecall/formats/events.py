@@ -15,6 +15,7 @@ EVENT_COLUMNS = ("agent", "predicate", "patient", "recipient", "time", "place", 
 
 _RELATIVE_PRONOUNS = {"who", "whom", "which", "that", "where", "when"}
 _NEGATIONS = ("ない", "無い", "ぬ", "ず", "まい")
+_SPANISH_NEGATIONS = ("no", "nunca", "jamás", "tampoco")
 #: "Maybe" has the form of a negation.
 _MAYBE = re.compile("かも[し知]れ(?:な|ませ)")
 _MAX_ENDING_WORDS = 12
@@ -27,7 +28,11 @@ def event_rows(sentence: Sentence, text: str) -> Iterator[dict[str, Any]]:
         if kind_of(sentence, frame.predicate) != "auxiliary":
             cells = _cells(frame, sentence, text)
             cells["predicate"] = predicate_text(sentence, frame)
-            cells["negated"] = "true" if "negation" in cells or _is_negated(frame, sentence) else "false"
+            cells["negated"] = (
+                "true"
+                if "negation" in cells or _has_negative_ending(frame, sentence) or _follows_no(frame, sentence)
+                else "false"
+            )
             yield {column: cells.get(column) for column in EVENT_COLUMNS} | {"sense": frame.sense, "score": frame.score}
 
 
@@ -48,7 +53,15 @@ def _cells(frame: Frame, sentence: Sentence, text: str) -> dict[str, str]:
     return cells
 
 
-def _is_negated(frame: Frame, sentence: Sentence) -> bool:
+def _follows_no(frame: Frame, sentence: Sentence) -> bool:
+    """AnCora gives `no` no role. It hangs from the verb, or from the complement of a copula."""
+    own = sentence.words[frame.predicate]
+    heads = (frame.predicate, own.head) if own.relation == "cop" else (frame.predicate,)
+    before = sentence.words[max(frame.predicate - _MAX_ENDING_WORDS, 0) : frame.predicate]
+    return any(w.head in heads and w.relation == "advmod" and w.text.lower() in _SPANISH_NEGATIONS for w in before)
+
+
+def _has_negative_ending(frame: Frame, sentence: Sentence) -> bool:
     """Japanese negates by an ending, which is no argument. Two cancel, as in なければならない."""
     end = frame.words[-1] + 1
     endings = list(takewhile(_is_ending, sentence.words[end : end + _MAX_ENDING_WORDS]))
@@ -67,7 +80,7 @@ def participant(argument: Argument) -> str:
     if role == "ARGM-MOD":
         return "modal"
     # Whoever fears is the subject of the event, and whoever is frightened its object.
-    if role == "ARG0" or role.startswith("経験者"):
+    if role == "ARG0" or role.startswith(("arg0", "経験者")):
         return "agent"
     if role == "ARG1" and thematic not in ("recipient", "place", "time"):
         return "patient"

@@ -10,6 +10,7 @@ from rolecall.roles import base_role, without_attribute
 _BOLD, _DIM, _PREDICATE = "1", "2", "1;35"
 _COLOURS = {"ARG0": "32", "ARG1": "34", "ARG2": "33", "ARG3": "33", "ARG4": "33", "ARGM-NEG": "31"}
 _COLOURS |= {"動作主": "32", "経験者": "32", "対象": "34", "着点": "33", "起点": "33"}
+_COLOURS |= {"arg0": "32", "arg1": "34", "arg2": "33", "arg3": "33", "arg4": "33"}
 _MODIFIER = "36"
 _ALIGNED_WIDTH = 44
 
@@ -48,7 +49,9 @@ class _Painter:
         aligned = max((len(a.text) for a in frame.arguments if len(a.text) <= _ALIGNED_WIDTH), default=0)
         for argument in frame.arguments:
             is_last = argument is frame.arguments[-1]
-            style = _COLOURS.get(without_attribute(base_role(argument.role)), _MODIFIER)
+            style = _COLOURS.get(role := without_attribute(base_role(argument.role))) or _COLOURS.get(
+                role[:4], _MODIFIER
+            )
             label = self.paint(f"{_padded(_role(argument), role_width)}  {_name(argument):{name_width}}", style)
             *lines, last = _wrap(argument.text, max(self.width - indent, 20))
             room = self.width - indent - max(aligned, len(last)) - 2

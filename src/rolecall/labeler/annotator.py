@@ -44,6 +44,8 @@ class Task:
     predicates: Mapping[int, str | None] | None = None
     #: Each given predicate's argument spans, where the network is only to name them.
     spans: Mapping[int, Sequence[tuple[int, int]]] | None = None
+    #: [words, features], for a network that reads whole words.
+    features: np.ndarray | None = None
     n_windows: int = 0
 
 
@@ -83,7 +85,15 @@ class Predicate(NamedTuple):
 
 
 class Annotator:
-    def __init__(self, backend: Backend, subworder: Subworder, vocabulary: Vocabulary, manifest: Manifest) -> None:
+    def __init__(
+        self,
+        backend: Backend,
+        subworder: Subworder,
+        vocabulary: Vocabulary,
+        manifest: Manifest,
+        helpers: Mapping[str, "Annotator"] | None = None,
+    ) -> None:
+        self.helpers = helpers or {}
         self.backend, self.subworder, self.vocabulary, self.manifest = backend, subworder, vocabulary, manifest
         self.needs_spans = bool(manifest.network.get("given_spans"))
         self._own_tags = 2 * np.array([0, *map(vocabulary.roles.index, vocabulary.own_roles)]) + 1

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,8 @@ class Manifest:
     argmax: bool = False
     #: The MeCab dictionary that cuts the model's words into shorter ones, before their subwords.
     presplit: str | None = None
+    #: The models that this one takes inputs from. Each is a folder of that name within this one.
+    helpers: list[str] = field(default_factory=list)
     #: The SHA-256 of each of the folder's other files.
     files: dict[str, str] = field(default_factory=dict)
     format: int = FORMAT
@@ -66,6 +69,8 @@ class ModelFolder:
             fields = json.loads((self.path / MANIFEST).read_bytes())
             if (found := fields["format"]) in range(1, FORMAT + 1):
                 self.manifest = Manifest(**fields)
+                if not all(re.fullmatch(r"\w[\w.-]*", name) for name in [*self.manifest.files, *self.manifest.helpers]):
+                    raise ValueError("it names a file outside its folder")
                 return
         except (ValueError, TypeError, KeyError) as error:
             raise ModelError(f"{self.path / MANIFEST} is damaged: {error}") from None
@@ -79,6 +84,15 @@ class ModelFolder:
         if hashlib.sha256(content).hexdigest() != self.manifest.files.get(name):
             raise ModelError(f"{self.path / name} is cut short or altered: it does not match the manifest")
         return content
+
+    def copy_to(self, path: Path) -> None:
+        """The model alone, without a checkpoint or whatever else lies beside it."""
+        for name, helper in self.helpers().items():
+            helper.copy_to(path / name)
+        write_folder(path, replace(self.manifest, files={}), {name: self.read(name) for name in self.manifest.files})
+
+    def helpers(self) -> dict[str, "ModelFolder"]:
+        return {name: ModelFolder(self.path / name) for name in self.manifest.helpers}
 
     def vocabulary(self) -> Vocabulary:
         vocabulary = Vocabulary(**json.loads(self.read(VOCABULARY)))

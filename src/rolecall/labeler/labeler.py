@@ -52,7 +52,7 @@ class Labeler:
         if self.manifest.language == "ja":
             # Now, so that a missing extra is reported before any input is read.
             japanese.tagger()
-        self.annotator = _annotator(folder)
+        self.annotator = annotator_of(folder)
         self._glosses = load_glosses(self.manifest.language)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -149,7 +149,7 @@ def _reload(name: str, threads: int, files: dict[str, str]) -> Labeler:
     return labeler
 
 
-def _annotator(folder: ModelFolder) -> Annotator:
+def annotator_of(folder: ModelFolder) -> Annotator:
     if WEIGHTS in folder.manifest.files:
         with needs_extra("train", "a checkpoint"):
             from rolecall.networks.model import TorchModel

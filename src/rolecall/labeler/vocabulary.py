@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from rolecall.text.lemmas import Rule
 from rolecall.text.subwords import plain
@@ -28,6 +29,8 @@ class Vocabulary:
     relations: list[str] = field(default_factory=list)
     root_relation: str | None = None
     supertags: list[str] = field(default_factory=list)
+    #: Which of the four models of Kasai et al. (2019) the supertags follow.
+    supertag_model: Literal["0", "1", "2", "tag"] = "1"
     lemma_rules: list[Rule] = field(default_factory=list)
     #: False where only predicates had lemmas.
     word_lemmas: bool = False
@@ -41,6 +44,8 @@ class Vocabulary:
     form_senses: dict[str, list[int]] = field(default_factory=dict)
     #: Lemma to the senses that need other words, such as turn_down.05, with those words.
     phrasal_senses: dict[str, list[tuple[int, list[str]]]] = field(default_factory=dict)
+    #: For a network that reads whole words: the words, letters, tags and lemmas that it has vectors of.
+    inputs: dict[str, list[str]] = field(default_factory=dict)
     #: Sense to role to thematic role, where a lexicon has it.
     thematic: dict[str, dict[str, str]] = field(default_factory=dict)
 

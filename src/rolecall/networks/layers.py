@@ -50,14 +50,18 @@ class BiLSTM(nn.Module):
         self.leftward = nn.LSTM(input_width, output_width // 2, batch_first=True)
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        n_rows, n_positions = states.shape[0], states.shape[1]
-        mirrored = (lengths[:, None] - 1 - torch.arange(n_positions, device=states.device)).clamp(min=0)
-        mirrored = mirrored + n_positions * torch.arange(n_rows, device=states.device)[:, None]
         with torch.autocast(states.device.type, enabled=False):
             states = states.float()
-            leftward = self.leftward(nn.functional.embedding(mirrored, states.flatten(0, 1)))[0]
-            leftward = nn.functional.embedding(mirrored, leftward.flatten(0, 1))
+            leftward = reversed_rows(self.leftward(reversed_rows(states, lengths))[0], lengths)
             return torch.cat([self.rightward(states)[0], leftward], 2)
+
+
+def reversed_rows(states: Tensor, lengths: Tensor) -> Tensor:
+    """[rows, T, width] with each row's words in reverse order, and its padding still last."""
+    n_rows, n_positions = states.shape[0], states.shape[1]
+    mirrored = (lengths[:, None] - 1 - torch.arange(n_positions, device=states.device)).clamp(min=0)
+    mirrored = mirrored + n_positions * torch.arange(n_rows, device=states.device)[:, None]
+    return nn.functional.embedding(mirrored, states.flatten(0, 1))
 
 
 class AttentionLayer(nn.Module):

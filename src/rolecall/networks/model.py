@@ -1,8 +1,8 @@
 """A PyTorch network with what it needs to label: made from a pretrained encoder, saved and opened."""
 
 import inspect
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
@@ -10,12 +10,13 @@ from typing import Any
 import safetensors.torch
 import torch
 import transformers
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from rolecall.errors import ModelError
 from rolecall.labeler.annotator import Annotator
 from rolecall.labeler.folder import WEIGHTS, Manifest, ModelFolder, text_files, write_folder
+from rolecall.labeler.labeler import annotator_of
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.labeler.windows import WINDOW
 from rolecall.networks.backend import TorchBackend
@@ -23,63 +24,64 @@ from rolecall.networks.fast import FastNetwork
 from rolecall.networks.per_predicate import PerPredicateNetwork
 from rolecall.networks.per_predicate_annotator import PerPredicateAnnotator
 from rolecall.networks.tokenizer import without_word_marks
+from rolecall.networks.word_level import Supertagger, SupertagLabeler
+from rolecall.networks.word_level_annotator import WordLevelAnnotator
 from rolecall.text.subwords import Subworder
 
-NETWORKS: dict[str, type[FastNetwork | PerPredicateNetwork]] = {
-    "fast": FastNetwork,
-    "per-predicate": PerPredicateNetwork,
+AnyNetwork = FastNetwork | PerPredicateNetwork | Supertagger | SupertagLabeler
+#: Each kind of network, with the annotator that drives it.
+NETWORKS: dict[str, tuple[type[AnyNetwork], type[Annotator]]] = {
+    "fast": (FastNetwork, Annotator),
+    "per-predicate": (PerPredicateNetwork, PerPredicateAnnotator),
+    "supertagger": (Supertagger, WordLevelAnnotator),
+    "supertag-labeler": (SupertagLabeler, WordLevelAnnotator),
 }
 
-_ROOT_FINDER = "root-finder"
 # On a CPU, the backward pass of fused attention is slower than that of the plain one.
 _ENCODER_OPTIONS: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32, "trust_remote_code": False}
 
 
 @dataclass
 class TorchModel:
-    network: FastNetwork | PerPredicateNetwork
+    network: AnyNetwork
     vocabulary: Vocabulary
     subworder: Subworder
     manifest: Manifest
-    #: A root-known parser keeps the root-unknown one that it needs in a folder within its own.
-    root_finder: "TorchModel | None" = None
+    helpers: dict[str, ModelFolder] = field(default_factory=dict)
 
     @classmethod
-    def from_encoder(cls, encoder: str, vocabulary: Vocabulary, language: str, options: dict[str, Any]) -> "TorchModel":
-        """New heads on a Hugging Face encoder, given by name or folder."""
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
-            transformer = AutoModel.from_pretrained(encoder, **_ENCODER_OPTIONS)
-        except (OSError, ValueError) as error:
-            raise ModelError(f"cannot load the encoder {encoder!r}: {str(error).splitlines()[0]}") from None
-        if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 16:
-            raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 16}")
-        unknown = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
-        accepted = inspect.signature(NETWORKS[options["kind"]]).parameters
-        argmax, presplit = options["argmax"], options["presplit"]
-        options = {name: value for name, value in options.items() if name in ("kind", *accepted)}
-        manifest = Manifest(language, options, _configuration(transformer), unknown, tokenizer.mask_token_id or unknown)
-        manifest.argmax, manifest.presplit = argmax, presplit
-        network = _network(transformer, vocabulary, **options)
-        splitter = without_word_marks(tokenizer.backend_tokenizer) if language == "ja" else tokenizer.backend_tokenizer
-        return cls(network, vocabulary, Subworder(splitter, unknown, presplit), manifest)
+    def from_encoder(
+        cls, encoder: str | None, vocabulary: Vocabulary, language: str, options: dict[str, Any]
+    ) -> "TorchModel":
+        """New heads on a Hugging Face encoder, given by name or folder; or a network that has no encoder."""
+        accepted = ["kind", *inspect.signature(NETWORKS[options["kind"]][0]).parameters]
+        manifest = Manifest(language, {name: options[name] for name in options if name in accepted}, {}, 0, 0)
+        manifest.argmax, manifest.presplit = options["argmax"], options["presplit"]
+        # Without an encoder each word is one subword, which only batches and windows count.
+        transformer, splitter = None, Tokenizer(models.WordLevel({"": 0}, ""))
+        if encoder:
+            transformer, tokenizer = _pretrained(encoder)
+            manifest.encoder = _configuration(transformer)
+            manifest.unknown_subword = tokenizer.unk_token_id or tokenizer.pad_token_id or 0
+            manifest.mask_subword = tokenizer.mask_token_id or manifest.unknown_subword
+            splitter = (
+                without_word_marks(tokenizer.backend_tokenizer) if language == "ja" else tokenizer.backend_tokenizer
+            )
+        network = _network(transformer, vocabulary, **manifest.network)
+        return cls(network, vocabulary, Subworder(splitter, manifest.unknown_subword, manifest.presplit), manifest)
 
     @classmethod
     def from_folder(cls, folder: ModelFolder, vocabulary: Vocabulary | None = None) -> "TorchModel":
         """The folder's network. `vocabulary` may add labels to the folder's own, which then start untrained."""
-        vocabulary = vocabulary or folder.vocabulary()
-        transformer = AutoModel.from_config(AutoConfig.for_model(**folder.manifest.encoder), **_ENCODER_OPTIONS)
+        vocabulary, encoder = vocabulary or folder.vocabulary(), folder.manifest.encoder
+        transformer = AutoModel.from_config(AutoConfig.for_model(**encoder), **_ENCODER_OPTIONS) if encoder else None
         network = _network(transformer, vocabulary, **folder.manifest.network)
         stored = _weights(folder)
         for name, tensor in network.state_dict().items():
             if name not in stored:
                 raise ModelError(f"{folder.path} has no weights for {name}")
             tensor[: len(stored[name])] = stored[name]
-        is_root_known = folder.manifest.network.get("root_input")
-        finder = cls.from_folder(ModelFolder(folder.path / _ROOT_FINDER)) if is_root_known else None
-        return cls(network.eval(), vocabulary, folder.subworder(), folder.manifest, finder)
+        return cls(network.eval(), vocabulary, folder.subworder(), folder.manifest, folder.helpers())
 
     def keep_layers(self, n_layers: int) -> None:
         """Drop encoder layers, evenly, but never the last."""
@@ -118,28 +120,37 @@ class TorchModel:
         return next(module for module in self.network.modules() if isinstance(module, PreTrainedModel))
 
     def save(self, path: Path) -> None:
-        if self.root_finder:
-            self.root_finder.save(path / _ROOT_FINDER)
+        for name, helper in self.helpers.items():
+            helper.copy_to(path / name)
+        self.manifest.helpers = list(self.helpers)
         self.manifest.files = {}
         weights = safetensors.torch.save({name: t.cpu().contiguous() for name, t in self.network.state_dict().items()})
         write_folder(path, self.manifest, text_files(self.vocabulary, self.subworder) | {WEIGHTS: weights})
 
     def annotator(self) -> Annotator:
-        if isinstance(self.network, PerPredicateNetwork):
-            return self._per_predicate_annotator()
-        return Annotator(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest)
+        _, driver = NETWORKS[self.manifest.network.get("kind", "fast")]
+        helpers = {name: annotator_of(folder) for name, folder in self.helpers.items()}
+        return driver(TorchBackend(self.network.eval()), self.subworder, self.vocabulary, self.manifest, helpers)
 
-    def _per_predicate_annotator(self) -> PerPredicateAnnotator:
-        backend = TorchBackend(self.network.eval())
-        annotator = PerPredicateAnnotator(backend, self.subworder, self.vocabulary, self.manifest)
-        annotator.root_finder = self.root_finder._per_predicate_annotator() if self.root_finder else None
-        return annotator
+
+def _pretrained(encoder: str) -> tuple[PreTrainedModel, Any]:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(encoder, trust_remote_code=False)
+        transformer = AutoModel.from_pretrained(encoder, **_ENCODER_OPTIONS)
+    except (OSError, ValueError) as error:
+        raise ModelError(f"cannot load the encoder {encoder!r}: {str(error).splitlines()[0]}") from None
+    if (reach := getattr(transformer.config, "max_position_embeddings", None)) and reach < WINDOW + 16:
+        raise ModelError(f"the encoder {encoder!r} reads {reach} subwords at most, and a window has {WINDOW + 16}")
+    return transformer, tokenizer
 
 
 def _network(
-    transformer: PreTrainedModel, vocabulary: Vocabulary, kind: str = "fast", **options: Any
-) -> FastNetwork | PerPredicateNetwork:
-    return NETWORKS[kind](_trimmed(transformer), vocabulary, **options)
+    transformer: PreTrainedModel | None, vocabulary: Vocabulary, kind: str = "fast", **options: Any
+) -> AnyNetwork:
+    make: Callable[..., AnyNetwork] = NETWORKS[kind][0]
+    return make(transformer and _trimmed(transformer), vocabulary, **options)
 
 
 def _configuration(transformer: PreTrainedModel) -> dict[str, Any]:

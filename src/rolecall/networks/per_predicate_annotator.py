@@ -8,16 +8,15 @@ from rolecall.labeler.annotator import Annotator, Arrays, Part, Predicate, given
 
 
 class PerPredicateAnnotator(Annotator):
-    #: The root-unknown parser that tells a root-known one its root. The gold root is never used.
-    root_finder: "PerPredicateAnnotator | None" = None
+    """A root-known parser is told its root by the root-unknown `root_finder`, and never by gold."""
 
     def _run_words(self, parts: Sequence[Part], arrays: Arrays) -> Arrays:
         if not self.vocabulary.relations:
             return {}
         lengths = arrays["lengths"]
         roots = np.zeros_like(lengths)
-        if self.root_finder:
-            chances = self.root_finder._run_words(parts, arrays)["arcs"].diagonal(axis1=1, axis2=2)
+        if finder := self.helpers.get("root_finder"):
+            chances = finder._run_words(parts, arrays)["arcs"].diagonal(axis1=1, axis2=2)
             roots = np.where(np.arange(chances.shape[1]) < lengths[:, None], chances, -1).argmax(1)
         words = self.subworder.batch([list(map(self.subworder.encode_whole, part.texts)) for part in parts])
         return self.backend.run("words", words | {"lengths": lengths, "roots": roots})

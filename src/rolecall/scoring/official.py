@@ -49,7 +49,7 @@ def _arguments(spans: list[Span]) -> Set[object]:
     }
 
 
-def _sense_label(sense: str) -> str:
+def sense_label(sense: str) -> str:
     """What `eval09.pl` compares: the lemma does not count, and `01` is `1`."""
     if match := _LEMMA_AND_SENSE.fullmatch(sense):
         sense = match[1]
@@ -61,7 +61,7 @@ def _dependencies(block: Block) -> set[tuple[int, int | None, str]]:
     positions = [row for row, cell in enumerate(columns[13]) if cell not in conll2009.EMPTY]
     if len(positions) != len(columns) - 14:
         raise block.error(f"the sentence has {len(positions)} predicates but {len(columns) - 14} columns of arguments")
-    found: set[tuple[int, int | None, str]] = {(row, None, _sense_label(columns[13][row])) for row in positions}
+    found: set[tuple[int, int | None, str]] = {(row, None, sense_label(columns[13][row])) for row in positions}
     for predicate, cells in zip(positions, columns[14:], strict=True):
         found.update(
             (predicate, row, role)

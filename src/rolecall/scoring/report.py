@@ -31,6 +31,7 @@ def report(tally: Tally) -> dict[str, Any]:
         "unit": "heads" if tally.heads else "spans",
         "sentences": len(tally.sentences),
         "micro": total.to_dict(),
+        "with_senses": (total + tally.senses).to_dict() if tally.heads and tally.asked["senses"] else None,
         "macro": {
             name: mean(getattr(counts, name) for counts in by_role.values() or [total])
             for name in ("precision", "recall", "f1")
@@ -40,7 +41,7 @@ def report(tally: Tally) -> dict[str, Any]:
         "classification_without_attribute": percent(n_alike, n_identified) if has_attributes else None,
         "cases": tally.cases.to_dict() if tally.cases.gold and tally.cases.predicted else None,
         "predicates": tally.predicates.to_dict(),
-        **{name: tally.accuracy(name) for name in ("senses", "uas", "las", "upos", "lemmas")},
+        **{name: tally.accuracy(name) for name in ("senses", "uas", "las", "upos", "supertags", "lemmas")},
         "calibration_error": calibration_error(tally.scored),
         "by_role": _by_size(by_role),
         "by_kind": _by_size(tally.by_kind),

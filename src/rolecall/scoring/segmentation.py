@@ -1,8 +1,9 @@
-"""How well raw text is cut into words and sentences."""
+"""Scores on raw text, whose words and sentences the system must find itself."""
 
 from collections.abc import Iterable, Iterator
 
 from rolecall.document import Document
+from rolecall.scoring.arguments import whole_spans
 from rolecall.scoring.counts import Counts
 from rolecall.text.segment import sentences
 
@@ -25,6 +26,27 @@ def paragraphs(documents: Iterable[Document]) -> Iterator[tuple[str, Extents]]:
             text += document.text[first.start_char : last.end_char] + " "
     if extents:
         yield text, extents
+
+
+def score_arguments(pairs: Iterable[tuple[Document, Document]]) -> Counts:
+    """Of system documents that were labelled from the gold ones' text. Predicates and spans match by character."""
+    total = Counts()
+    for gold, system in pairs:
+        wanted, given = _arguments(gold), _arguments(system)
+        if any(sentence.partial for sentence in gold.sentences):
+            known = {s.words[frame.predicate].start_char for s in gold.sentences for frame in s.frames}
+            given = {argument for argument in given if argument[0] in known}
+        total += Counts.of(wanted, given)
+    return total
+
+
+def _arguments(document: Document) -> set[tuple[int, tuple[int, ...], str]]:
+    return {
+        (sentence.words[frame.predicate].start_char, extent, role)
+        for sentence in document.sentences
+        for frame in sentence.frames
+        for extent, role in whole_spans((a.role, a.start_char, a.end_char) for a in frame.arguments).items()
+    }
 
 
 def score_segmentation(documents: Iterable[Document], language: str) -> dict[str, Counts]:

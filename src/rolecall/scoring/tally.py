@@ -8,6 +8,7 @@ from rolecall.document import Sentence
 from rolecall.formats.kinds import kind_of
 from rolecall.scoring.arguments import arguments_by_place
 from rolecall.scoring.counts import Counts, percent
+from rolecall.scoring.official import sense_label
 
 #: In the confusion table, the role of an argument that one side does not have.
 NO_ROLE = "-"
@@ -26,6 +27,8 @@ class Tally:
     by_kind: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     by_length: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     predicates: Counts = field(default_factory=Counts)
+    #: Predicates with their senses, as CoNLL-2009 compares them.
+    senses: Counts = field(default_factory=Counts)
     #: Spans with their surface cases.
     cases: Counts = field(default_factory=Counts)
     #: For each accuracy, how many were right and how many were asked.
@@ -47,18 +50,18 @@ class Tally:
         return sum(self.by_length.values(), Counts())
 
     def accuracy(self, name: str) -> float | None:
-        """`senses`, `uas`, `las`, `upos` or `lemmas`; None where either side lacks that layer."""
+        """`senses`, `uas`, `las`, `upos`, `supertags` or `lemmas`; None where either side lacks that layer."""
         return percent(self.right[name], self.asked[name]) if self.asked[name] else None
 
     def headlines(self) -> dict[str, float]:
         figures = {"f1": self.arguments.f1, "cases": self.cases.f1 if self.cases.correct else None}
         figures |= {name: self.accuracy(name) for name in ("senses", "uas", "las")}
+        if not (self.predicates.predicted or self.asked["uas"]) and (self.asked["upos"] or self.asked["supertags"]):
+            figures = {name: self.accuracy(name) for name in ("upos", "supertags")}
         return {name: round(figure, 2) for name, figure in figures.items() if figure is not None}
 
     def __str__(self) -> str:
-        return ", ".join(
-            f"{name if name in ('senses', 'cases') else name.upper()} {x:.2f}" for name, x in self.headlines().items()
-        )
+        return ", ".join(f"{name if len(name) > 4 else name.upper()} {x:.2f}" for name, x in self.headlines().items())
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._add_words(gold, system)
@@ -68,6 +71,8 @@ class Tally:
         self.predicates += Counts.of(gold_frames.keys(), {frame.predicate for frame in system.frames})
         senses = [(gold_frames[f.predicate].sense, f.sense) for f in system.frames if f.predicate in gold_frames]
         self._add_accuracy("senses", senses)
+        n_right = sum(sense_label(wanted or "") == sense_label(given or "") for wanted, given in senses)
+        self.senses += Counts(n_right, len(system.frames), len(gold.frames))
         self._add_arguments(gold, system)
 
     def _add_accuracy(self, name: str, pairs: Iterable[tuple[object, object]]) -> None:
@@ -78,6 +83,7 @@ class Tally:
     def _add_words(self, gold: Sentence, system: Sentence) -> None:
         pairs = list(zip(gold.words, system.words, strict=True))
         self._add_accuracy("upos", [(a.upos, b.upos) for a, b in pairs])
+        self._add_accuracy("supertags", [(a.supertag, b.supertag) for a, b in pairs])
         self._add_accuracy("lemmas", [(a.lemma, b.lemma) for a, b in pairs])
         if gold.has_tree and system.has_tree:
             attached = [(a.relation or "", b.relation or "") for a, b in pairs if a.head == b.head]

@@ -7,23 +7,29 @@ from itertools import chain, pairwise
 import regex
 
 from rolecall.document import Word
-from rolecall.text import english, japanese
+from rolecall.text import english, japanese, spanish
 
 _CHUNK = regex.compile(r"[^\s\u200b\u2060\ufeff\x00-\x1f\x7f]+")
 _ANY_WORD = regex.compile(r"\d+(?:[.,:]\d+)+|\w+(?:[-'’]\w+)*|[.!?]+|\X")
-_SPLITTERS: dict[str, Callable[[str], list[str]]] = {"en": english.split_chunk, "ja": japanese.split_chunk}
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {
+    "en": english.split_chunk,
+    "es": spanish.split_chunk,
+    "ja": japanese.split_chunk,
+}
 _BREAK = regex.compile(r"(?>\r\n|[\n\r])[^\r\n]*[\r\n]|[\f\u2029]")
 _STOP = regex.compile(r"[.!?…。！？]+|[:;=][-']?[()DPp]+")
 _BULLETS = frozenset("•◦▪●*-–")
 _JAPANESE_BULLETS = _BULLETS | set("・■◆○※")
 _CLOSERS = frozenset(['"', "'", "''", "’’", "”", "’", ")", "]", "}", "»", "」"])
-_TITLES = frozenset(f"{title}." for title in [*english.TITLES.split(), "e.g", "i.e", "eg", "ie"])
+_TITLES = frozenset(
+    f"{title}." for title in [*english.TITLES.split(), *spanish.TITLES.split(), "e.g", "i.e", "eg", "ie"]
+)
 _BEFORE_NUMBER = frozenset(english.BEFORE_NUMBER.split())
 #: Words whose capital shows that a sentence starts, since they are not names.
 _STARTERS = frozenset(
     "The A An This That These Those There It He She We They You I My Our His Her Their Your If But And So However "
     "In On At For When What Why How Who Where Please Thanks Then Now After As Is Are Do Does Did Let Also "
-    "Not No".split()
+    "Not No El La Los Las Un Una En Pero Por Para Se Su Sin Con Según".split()
 )
 
 
@@ -103,7 +109,7 @@ def _ends(text: str, sentence: list[Word], stop: Word | None, following: Word) -
                 return True
     if stop is None or _STOP.fullmatch(next_text) or next_text in ",;:)]}”’»" or (not gap and next_text in _CLOSERS):
         return False
-    mark, is_capital = stop.text, next_text[0].isupper()
+    mark, is_capital = stop.text, next_text[0].isupper() or next_text in "¿¡"
     if mark[0].isalnum() or mark[0] == "_":
         is_initial = len(mark) == 2 and len(next_text) == 1
         return next_text in _STARTERS and mark.lower() not in _TITLES and not is_initial and len(sentence) > 1

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rolecall.corpora.leaks import HeldOut
+from rolecall.corpora.supertags import with_supertags
 from rolecall.document import Document, Sentence, sentences_of
 from rolecall.errors import InputError
 from rolecall.formats.arguments import as_heads, as_spans
@@ -34,7 +35,9 @@ def read_corpus(corpus: Corpus, data: Data) -> list[Document]:
         )
     # A corpus without a single frame is a treebank, whose verbs are predicates all the same.
     partial = corpus.partial or not any(sentence.frames for sentence in sentences)
-    for document in documents:
+    for word in (word for sentence in sentences for word in sentence.words) if data.xpos else ():
+        word.upos = (word.columns or {}).get("xpos", word.upos)
+    for document in with_supertags(documents, data.supertags):
         document.sentences = [
             _converted(sentence, document, data.arguments, partial=partial) for sentence in document.sentences
         ]

@@ -13,6 +13,7 @@ from rolecall.labeler.annotator import Arrays, pad
 from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import windows
 from rolecall.networks.layers import IGNORE
+from rolecall.networks.word_features import stacked
 from rolecall.text.lemmas import rule_of
 from rolecall.text.subwords import Subworder
 from rolecall.training.labels import lemmas_of, tag_label
@@ -41,6 +42,8 @@ class Example(NamedTuple):
     frames: list[FrameTarget]
     #: A teacher's word vectors.
     vectors: np.ndarray | None = None
+    #: For a network that reads whole words.
+    features: np.ndarray | None = None
 
     @property
     def has_tree(self) -> bool:
@@ -57,7 +60,9 @@ class ExampleMaker:
         }
         self._rule_of = cache(rule_of)
 
-    def examples(self, sentence: Sentence, soft: Soft | None = None) -> Iterator[Example]:
+    def examples(
+        self, sentence: Sentence, soft: Soft | None = None, features: np.ndarray | None = None
+    ) -> Iterator[Example]:
         """One example, or one per window of a very long sentence."""
         texts, lemmas = [word.text for word in sentence.words], lemmas_of(sentence)
         targets = self._word_targets(sentence, lemmas)
@@ -74,13 +79,14 @@ class ExampleMaker:
                     if soft and soft.choices["chance"][index, 0].any():
                         target = target._replace(choices=soft.choices[index, start:end])
                     frames.append(target)
-            yield Example(texts[start:end], n_subwords, cut, frames, soft.vectors[start:end] if soft else None)
+            vectors, own = soft.vectors[start:end] if soft else None, None if features is None else features[start:end]
+            yield Example(texts[start:end], n_subwords, cut, frames, vectors, own)
 
     def _word_targets(self, sentence: Sentence, lemmas: Sequence[str | None]) -> np.ndarray:
         words, parsed = sentence.words, sentence.has_tree
         labels: dict[str, Sequence[object]] = {
             "upos": [word.upos for word in words],
-            "supertags": supertags(words) if parsed else [None] * len(words),
+            "supertags": supertags(words, self.vocabulary.supertag_model) if parsed else [None] * len(words),
             "lemma_rules": [
                 lemma and self._rule_of(word.text, lemma) for word, lemma in zip(words, lemmas, strict=True)
             ],
@@ -131,6 +137,8 @@ class ExampleMaker:
         for row, name in enumerate(_WORD_TARGETS):
             arrays[name] = pad([example.targets[row] for example in examples], IGNORE)
 
+        if features := [example.features for example in examples if example.features is not None]:
+            arrays["features"] = stacked(features)
         if frames := [frame for example in examples for frame in example.frames]:
             arrays["rows"] = np.repeat(np.arange(len(examples)), [len(example.frames) for example in examples])
             arrays["predicates"] = np.array([frame.predicate for frame in frames], np.int64)

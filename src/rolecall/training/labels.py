@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from rolecall.corpora.lexicon import Lexicon
-from rolecall.corpora.supertags import supertags
+from rolecall.corpora.supertags import SupertagModel, supertags
 from rolecall.document import Argument, Frame, Sentence
 from rolecall.errors import InputError
 from rolecall.labeler.vocabulary import Vocabulary
@@ -44,10 +44,14 @@ def tag_label(argument: Argument, vocabulary: Vocabulary) -> str:
 
 
 def build_vocabulary(
-    sentences: Sequence[Sentence], lexicon: Lexicon, tasks: Set[str], base: Vocabulary | None = None
+    sentences: Sequence[Sentence],
+    lexicon: Lexicon,
+    tasks: Set[str],
+    base: Vocabulary | None = None,
+    supertag_model: SupertagModel = "1",
 ) -> Vocabulary:
     """The labels of `tasks`. Those of `base` keep their places, so that its weights can be reused."""
-    vocabulary = copy.deepcopy(base) if base else Vocabulary(finds_predicates=False)
+    vocabulary = copy.deepcopy(base) if base else Vocabulary(finds_predicates=False, supertag_model=supertag_model)
     words = [word for sentence in sentences for word in sentence.words]
     frames = [frame for sentence in sentences for frame in sentence.frames]
     arguments = [argument for frame in frames for argument in frame.arguments]
@@ -64,7 +68,10 @@ def build_vocabulary(
         for root, _ in Counter(word.relation for word in words if word.head is None and word.relation).most_common(1):
             vocabulary.root_relation = root
     if "supertags" in tasks:
-        _extend(vocabulary.supertags, (tag for s in sentences if s.has_tree for tag in supertags(s.words)))
+        _extend(
+            vocabulary.supertags,
+            (tag for s in sentences if s.has_tree for tag in supertags(s.words, vocabulary.supertag_model)),
+        )
     if "lemma_rules" in tasks:
         vocabulary.word_lemmas |= sum(word.lemma is not None for word in words) > len(frames)
         _extend(vocabulary.lemma_rules, _lemma_rules(sentences))

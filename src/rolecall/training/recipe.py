@@ -10,12 +10,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rolecall.corpora.supertags import SupertagModel
 from rolecall.errors import InputError
 from rolecall.formats.files import read_lines
 from rolecall.labeler.glosses import data_folder
 
 SHIPPED = Path(__file__).parent.parent / "recipes"
-_PER_PREDICATE = ("encoder_dropout", "parser_dropout", "predicate_input", "root_input", "given_spans")
+_HELPERS = ("root_finder", "pos_tagger", "supertagger", "predicate_model")
+_WORD_LEVEL = "vectors word_width word_dropout recurrent_dropout highway pos_tagger"
+#: The keys of `network` that only some kinds have.
+_OWN_KEYS = {
+    "fast": "sense_input encoder_layers max_subwords whole_words start_from",
+    "per-predicate": "encoder_dropout parser_dropout predicate_input root_input given_spans "
+    "encoder_layers max_subwords whole_words start_from",
+    "supertagger": _WORD_LEVEL,
+    "supertag-labeler": f"{_WORD_LEVEL} contextual supertagger predicate_model",
+}
 
 
 def _between(default: Any, low: float, high: float = float("inf")) -> Any:
@@ -47,11 +57,15 @@ class Data:
     #: "heads" or "spans" converts the arguments; by default they stay as the corpus has them.
     arguments: typing.Literal["heads", "spans"] | None = None
     encoding: str = "utf-8"
+    #: The model of Kasai et al. (2019) by which supertags are read off the trees.
+    supertags: SupertagModel = "1"
+    #: The part of speech to learn is the treebank's own, such as the Penn tag, in place of UPOS.
+    xpos: bool = False
 
 
 @dataclass
 class Network:
-    kind: typing.Literal["fast", "per-predicate"] = "fast"
+    kind: typing.Literal["fast", "per-predicate", "supertagger", "supertag-labeler"] = "fast"
     encoder: str = "intfloat/e5-small-v2"
     #: A model to fine-tune. Its encoder and sizes then stand in for those given here.
     start_from: str | None = None
@@ -71,7 +85,7 @@ class Network:
     #: No word is split: a common one is embedded as the mean of its subwords, and a rare one is unknown.
     whole_words: bool = False
 
-    # The rest is for the per-predicate network.
+    # For the per-predicate network.
     encoder_dropout: float = _between(0.0, 0, 0.9)
     parser_dropout: float = _between(0.0, 0, 0.9)
     #: Whether the encoder reads the predicate again after its sentence.
@@ -81,6 +95,29 @@ class Network:
     root_finder: str | None = None
     #: Names given spans, from their mean vectors, in place of tagging words.
     given_spans: bool = False
+
+    # For the supertagger and the supertag labeler, whose LSTMs have `role_width` a direction and `role_layers`.
+    #: A text file of GloVe or fastText vectors. They decide `word_width`.
+    vectors: Path | None = None
+    word_width: int = _between(100, 1)
+    #: A word of frequency f is dropped with the chance `word_dropout / (word_dropout + f)`.
+    word_dropout: float = _between(0.25, 0)
+    recurrent_dropout: float = _between(0.0, 0, 0.9)
+    highway: bool = False
+    #: Whether the labeler also reads a mix of the layers of `encoder`, which stays frozen.
+    contextual: bool = False
+    #: The models that predict its inputs.
+    pos_tagger: str | None = None
+    supertagger: str | None = None
+    predicate_model: str | None = None
+
+    def helpers(self) -> dict[str, str]:
+        """Each model that this one takes inputs from."""
+        return {
+            key: model
+            for key in _HELPERS
+            if (model := getattr(self, key)) and (key != "root_finder" or self.root_input)
+        }
 
 
 @dataclass
@@ -100,10 +137,13 @@ class Training:
     warmup: float = _between(0.06, 0, 1)
     #: Stands in for `warmup`.
     warmup_epochs: float | None = _between(None, 0)
+    #: Whether the rates fall to nothing after the warm-up.
+    rate_decay: bool = True
+    adam_beta2: float = _between(0.98, 0, 0.99999)
     #: At 0, gradients are not clipped.
     max_gradient_norm: float = _between(1.0, 0)
     #: The dev score that picks the best epoch. "mix" is F1, plus a quarter of LAS and of sense accuracy.
-    choose_by: typing.Literal["mix", "f1", "uas"] = "mix"
+    choose_by: typing.Literal["mix", "f1", "uas", "upos", "supertags"] = "mix"
     weight_decay: float = _between(0.02, 0)
     mask_rate: float = _between(0.05, 0, 1)
     recase_rate: float = _between(0.06, 0, 1)
@@ -190,7 +230,7 @@ class Recipe:
 
 def _public(key: str, value: object) -> object:
     is_path = isinstance(value, Path) or (
-        key in ("encoder", "start_from", "teacher", "root_finder") and Path(str(value)).is_absolute()
+        key in ("encoder", "start_from", "teacher", *_HELPERS) and Path(str(value)).is_absolute()
     )
     return Path(str(value)).name if is_path else value
 
@@ -213,8 +253,12 @@ def load_recipe(name: str | None, overrides: Mapping[str, object] | None = None)
     if recipe.network.role_width % 4:
         raise InputError(f"network.role_width must be a multiple of 4, not {recipe.network.role_width}", name)
     network = recipe.network
-    if network.kind == "fast" and (stray := [k for k in _PER_PREDICATE if getattr(network, k) != getattr(Network, k)]):
-        raise InputError(f'network.{stray[0]} needs network.kind = "per-predicate"', name)
+    for kind, keys in _OWN_KEYS.items():
+        for key in sorted(set(keys.split()) - set(_OWN_KEYS[network.kind].split())):
+            if getattr(network, key) != getattr(Network, key):
+                raise InputError(f'network.{key} needs network.kind = "{kind}"', name)
+    if network.kind == "supertag-labeler" and not network.predicate_model:
+        raise InputError("this network needs network.predicate_model, which gives its predicates and senses", name)
     if network.root_input and not (network.root_finder and recipe.data.treebank):
         raise InputError(
             "network.root_input needs data.treebank, and a root-unknown parser as network.root_finder", name
@@ -247,7 +291,7 @@ def _convert(kind: Any, value: Any, key: str) -> Any:
     if origin is list:
         return [_convert(arguments[0], item, key) for item in (value if isinstance(value, list) else [value])]
     if origin is typing.Literal:
-        if value not in arguments:
+        if (value := str(value)) not in arguments:
             raise InputError(f"{key} must be one of {', '.join(arguments)}, not {value!r}")
         return value
     if kind is Corpus and isinstance(value, str):

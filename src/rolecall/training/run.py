@@ -1,9 +1,7 @@
 """From a recipe to a model folder: read, train, export, calibrate, score."""
 
-import dataclasses
 import hashlib
 import random
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import chain, starmap, zip_longest
 from pathlib import Path
@@ -12,27 +10,25 @@ from typing import NamedTuple
 import torch
 
 from rolecall.corpora.leaks import HeldOut
-from rolecall.corpora.lexicon import Lexicon, read_lexicon
+from rolecall.corpora.lexicon import read_lexicon
 from rolecall.document import Document, Sentence
 from rolecall.errors import InputError
 from rolecall.formats.files import write_text
 from rolecall.labeler.folder import MANIFEST, ModelFolder
 from rolecall.labeler.labeler import Labeler
 from rolecall.labeler.parsing import with_trees
-from rolecall.networks.fast import FastNetwork
-from rolecall.networks.model import NETWORKS, TorchModel
-from rolecall.networks.tokenizer import cut_tokenizer, whole_word_tokenizer
+from rolecall.networks.model import TorchModel
 from rolecall.progress import say
-from rolecall.text.subwords import short_units
 from rolecall.training.data import Share, read_corpus, read_training, split_off_dev
 from rolecall.training.distill import distilled
 from rolecall.training.examples import ExampleMaker
 from rolecall.training.export import export
-from rolecall.training.labels import build_vocabulary, sense_features
-from rolecall.training.recipe import Network, Recipe
+from rolecall.training.new_model import new_model
+from rolecall.training.recipe import Recipe
 from rolecall.training.schedule import Pool
 from rolecall.training.scores import calibrate_and_score
 from rolecall.training.trainer import STATE, Trainer
+from rolecall.training.word_level import features_of
 
 CHECKPOINT = "checkpoint"
 _FINGERPRINT = "fingerprint"
@@ -84,7 +80,7 @@ def fit(recipe: Recipe, on_epoch: Callable[[int, float], None] | None = None) ->
     sentences = [sentence for share in gold for sentence in share.sentences]
     if recipe.network.start_from:
         _keep_parsing(sentences, recipe.network.start_from)
-    model = _new_model(recipe, sentences, read_lexicon(data.lexicon) if data.lexicon else {})
+    model = new_model(recipe, sentences, read_lexicon(data.lexicon) if data.lexicon else {})
 
     checkpoint = output / CHECKPOINT
     checkpoint.mkdir(parents=True, exist_ok=True)
@@ -117,66 +113,12 @@ def _keep_parsing(sentences: Sequence[Sentence], start_from: str) -> None:
         say(f"The corpus has no trees, so {start_from} parsed its {n_parsed:,} sentences.")
 
 
-def _new_model(recipe: Recipe, sentences: Sequence[Sentence], lexicon: Lexicon) -> TorchModel:
-    torch.manual_seed(recipe.seed)
-    options = recipe.network
-    folder = ModelFolder(options.start_from) if options.start_from else None
-    base = folder.vocabulary() if folder else None
-    kind = folder.manifest.network["kind"] if folder else recipe.network.kind
-    tasks = {task for task in NETWORKS[kind].TASKS if getattr(recipe.loss, task)}
-    if kind != "fast" and not recipe.data.treebank:
-        tasks -= {"arcs", "relations"}
-    vocabulary = build_vocabulary(sentences, lexicon, tasks, base)
-    if folder:
-        folder.manifest.network["dropout"] = recipe.network.dropout
-        model = TorchModel.from_folder(folder, vocabulary)
-    else:
-        model = TorchModel.from_encoder(
-            options.encoder, vocabulary, recipe.language or "und", dataclasses.asdict(options)
-        )
-        _fit_subwords(model, options, sentences)
-        model.root_finder = _root_finder(str(options.root_finder)) if options.root_input else None
-    if options.encoder_layers:
-        model.keep_layers(options.encoder_layers)
-    if isinstance(model.network, FastNetwork):
-        n_known = len(base.senses) if base else 0
-        model.network.senses.features[n_known:] = torch.from_numpy(sense_features(vocabulary.senses[n_known:], lexicon))
-    model.manifest = dataclasses.replace(
-        model.manifest,
-        language=recipe.language or model.manifest.language,
-        credits=list(dict.fromkeys(model.manifest.credits + recipe.credits)),
-        recipe=recipe.to_dict(),
-        scores={},
-        calibration=[1.0, 0.0],
-        cutoff=0.0,
-    )
-    return model
-
-
-def _fit_subwords(model: TorchModel, options: Network, sentences: Sequence[Sentence]) -> None:
-    texts = Counter(word.text for sentence in sentences for word in sentence.words)
-    words = [unit for text, count in texts.items() for unit in short_units(text, options.presplit) * count]
-    if options.max_subwords:
-        known = chain(words, model.vocabulary.lemma_senses)
-        model.replace_subwords(*cut_tokenizer(model.subworder.tokenizer, known, options.max_subwords))
-    if options.whole_words:
-        model.replace_subwords(*whole_word_tokenizer(model.subworder.tokenizer, words, model.manifest.unknown_subword))
-
-
-def _root_finder(path: str) -> TorchModel:
-    if not Path(path).exists():
-        raise InputError("network.root_finder is not there; train that root-unknown parser first", path)
-    finder = TorchModel.from_folder(ModelFolder(path))
-    if isinstance(finder.network, FastNetwork) or not finder.network.has_parser or finder.root_finder:
-        raise InputError("network.root_finder must be a per-predicate model with a root-unknown parser", path)
-    return finder
-
-
 def _pool(share: Share, maker: ExampleMaker, model: TorchModel) -> Pool:
-    examples = chain.from_iterable(starmap(maker.examples, zip_longest(share.sentences, share.soft)))
-    if not isinstance(model.network, FastNetwork):
-        return Pool([e for e in examples if e.frames or (model.network.has_parser and e.has_tree)], share.rate)
-    return Pool(list(examples), share.rate)
+    """Without the examples that would teach the network nothing."""
+    features = features_of(share.sentences, model) if model.vocabulary.inputs else []
+    examples = chain.from_iterable(starmap(maker.examples, zip_longest(share.sentences, share.soft, features)))
+    learns_words, learns_trees = "upos" in model.network.TASKS, bool(model.vocabulary.relations)
+    return Pool([e for e in examples if e.frames or learns_words or (learns_trees and e.has_tree)], share.rate)
 
 
 def _claim(checkpoint: Path, recipe: Recipe, pools: Sequence[Pool]) -> None:

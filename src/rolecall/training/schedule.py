@@ -62,7 +62,7 @@ def _epoch(pools: Sequence[Pool], epoch: int, seed: int, options: Training) -> l
     return [[chosen[index] for index in group] for group in groups]
 
 
-def rate_factor(step: int, n_steps: int, warmup: float) -> float:
-    """Linear warm-up, then linear decay to nothing."""
+def rate_factor(step: int, n_steps: int, warmup: float, *, decay: bool) -> float:
+    """Linear warm-up, and with `decay` a linear fall to nothing."""
     rising = max(warmup * n_steps, 1)
-    return min((step + 1) / rising, (n_steps - step) / max(n_steps - rising, 1), 1)
+    return min((step + 1) / rising, (n_steps - step) / max(n_steps - rising, 1) if decay else 1, 1)

@@ -46,7 +46,9 @@ class Trainer:
         self.epochs = epochs_of(pools, options, recipe.seed)
         self.imitation = _imitation(model, pools) if recipe.loss.vectors else None
         self.trained = torch.nn.ModuleList(filter(None, [self.network, self.imitation])).to(self.device)
-        self.optimizer = torch.optim.AdamW(_parameter_groups(self.trained, options), betas=(0.9, 0.98), fused=True)
+        self.optimizer = torch.optim.AdamW(
+            _parameter_groups(self.trained, options), betas=(0.9, options.adam_beta2), fused=True
+        )
         self.step, self.best = 0, -1.0
 
     def run(self, on_epoch: Callable[[int, float], None] | None = None) -> None:
@@ -100,7 +102,7 @@ class Trainer:
             torch.nn.utils.clip_grad_norm_(self.trained.parameters(), options.max_gradient_norm, foreach=True)
         warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, warmup)
+            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, warmup, decay=options.rate_decay)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.step += 1
@@ -119,9 +121,9 @@ class Trainer:
         """Score the model on dev, and keep it if it is the best so far."""
         with mixed_precision(self.device):
             tally = measure(self.model.annotator(), self.dev, given=True)
-        uas, las, senses = (tally.accuracy(name) or 0 for name in ("uas", "las", "senses"))
-        f1 = tally.arguments.f1
-        score = {"mix": f1 + (las + senses) / 4, "f1": f1, "uas": uas}[self.recipe.training.choose_by]
+        f1, name = tally.arguments.f1, self.recipe.training.choose_by
+        mix = f1 + ((tally.accuracy("las") or 0) + (tally.accuracy("senses") or 0)) / 4
+        score = {"mix": mix, "f1": f1}.get(name, tally.accuracy(name) or 0)
         if is_best := score >= self.best:
             self.best = score
             self.model.save(self.path)

@@ -1,0 +1,1 @@
+"""AnCora, and the UD trees that are derived from its constituents."""
