@@ -1,8 +1,9 @@
 """Words a second of `rolecall label` on raw text, start-up included, beside the usual BERT labeler.
 
-    python benchmarks/speed.py TEXT [--words 50000] [--model en PATH ...] [--no-baseline]
+    python benchmarks/speed.py TEXT [--words 50000] [--model en PATH ...] [--no-baseline] [--plot FILE]
 
-TEXT is running text, or a CoNLL-U treebank, whose paragraphs are rebuilt. The baseline needs the `train` extra.
+TEXT is running text, or a CoNLL-U treebank, whose paragraphs are rebuilt. A model that finds no predicates is handed
+the first model's. The baseline needs the `train` extra.
 """
 
 import argparse
@@ -14,16 +15,25 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import rolecall
+from rolecall.document import sentences_of
 from rolecall.formats.files import read_lines, suffix_of
+from rolecall.labeler.folder import ModelFolder
+from rolecall.limits import n_cores
 from rolecall.scoring.segmentation import paragraphs
 from rolecall.text.segment import sentences
 
 N_RUNS = 3
 
 
-def opening(paths: list[str], n_words: int) -> Iterator[str]:
+class Result(NamedTuple):
+    words_a_second: float
+    megabytes: float
+
+
+def opening(paths: list[str], n_words: int, language: str) -> Iterator[str]:
     """The first paragraphs or lines, up to about `n_words`."""
     for path in paths:
         if suffix_of(path) == ".conllu":
@@ -33,7 +43,7 @@ def opening(paths: list[str], n_words: int) -> Iterator[str]:
         for piece in pieces:
             if n_words <= 0:
                 return
-            n_words -= sum(map(len, sentences(piece, "en")))
+            n_words -= sum(map(len, sentences(piece, language)))
             yield piece
 
 
@@ -48,32 +58,64 @@ def run(*arguments: object) -> tuple[float, float, str]:
     return time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), output
 
 
+def count_words(path: Path) -> int:
+    return sum(len(sentence.words) for sentence in sentences_of(rolecall.read(path)))
+
+
+def time_label(arguments: list[object], output: Path, n_runs: int) -> Result:
+    seconds, memory, _ = zip(
+        *(run("-m", "rolecall", "label", *arguments, "-o", output) for _ in range(n_runs)), strict=True
+    )
+    return Result(count_words(output) / statistics.median(seconds), max(memory))
+
+
+def plot(results: dict[str, Result], path: str) -> None:
+    """Each model's test F1 with predicates given, from its manifest, against its speed."""
+    from matplotlib.figure import Figure
+
+    figure = Figure((6, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for model, (speed, _) in results.items():
+        f1 = ModelFolder(model).manifest.scores["test.jsonl"]["given"]["f1"]
+        axes.plot(speed, f1, "o", color="C0")
+        axes.annotate(Path(model).name, (speed, f1), (0, 7), textcoords="offset points", ha="center")
+    axes.set(xscale="log", xlabel="words a second", ylabel="test F1, predicates given")
+    axes.margins(0.2)
+    figure.savefig(path, dpi=130)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("text", nargs="+")
     parser.add_argument("--words", type=int, default=50_000)
     parser.add_argument("--model", nargs="+", default=["en"])
-    parser.add_argument("--threads", type=int, default=min(os.cpu_count() or 1, 8))
+    parser.add_argument("--lines", action="store_true", help="each line of TEXT is a record")
+    parser.add_argument("--threads", type=int, default=min(n_cores(), 8))
     parser.add_argument("--no-baseline", action="store_true")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="the baseline gets every Nth sentence")
+    parser.add_argument("--plot", metavar="FILE")
     options = parser.parse_args()
 
-    rows = {}
+    language, results = ModelFolder(options.model[0]).manifest.language, {}
     with tempfile.TemporaryDirectory() as folder:
-        text, labelled = Path(folder, "text.txt"), Path(folder, "labelled.jsonl")
-        text.write_text("".join(opening(options.text, options.words)), "utf-8")
-        for model in reversed(options.model):
-            command = ["-m", "rolecall", "label", text, "-m", model, "-o", labelled, "--threads", options.threads]
-            seconds, memory, _ = zip(*(run(*command) for _ in range(N_RUNS)), strict=True)
-            rows[model] = statistics.median(seconds), max(memory)
-        n_words = sum(len(sentence.words) for document in rolecall.read(labelled) for sentence in document.sentences)
+        text, first, other = (Path(folder, name) for name in ("text.txt", "first.jsonl", "other.jsonl"))
+        text.write_text("".join(opening(options.text, options.words, language)), "utf-8")
+        for model in options.model:
+            is_whole = ModelFolder(model).vocabulary().finds_predicates
+            source = [text, *["--lines"] * options.lines] if is_whole else [first, "--predicates", "given"]
+            arguments = [*source, "-m", model, "--threads", options.threads]
+            results[model] = time_label(arguments, other if results else first, N_RUNS if is_whole else 1)
+        if options.plot:
+            plot(results, options.plot)
         if not options.no_baseline:
-            _, peak, output = run(Path(__file__).with_name("baseline.py"), labelled, options.threads)
-            rows["baseline"] = float(output), peak
-
-    print(f"{n_words:,} words, {options.threads} threads")
-    for name, (elapsed, peak) in rows.items():
-        ratio = f"{rows['baseline'][0] / elapsed:6.1f}x" if "baseline" in rows else ""
-        print(f"{name:24}{n_words / elapsed:8,.0f} words/s{peak:7,.0f} MB{ratio}")
+            _, peak, output = run(
+                Path(__file__).with_name("baseline.py"), first, language, options.threads, options.every
+            )
+            results["baseline"] = Result(float(output), peak)
+        print(f"{count_words(first):,} words, {options.threads} threads")
+    for name, (speed, peak) in results.items():
+        ratio = f"{speed / results['baseline'].words_a_second:6.1f}x" if "baseline" in results else ""
+        print(f"{name:24}{speed:8,.0f} words/s{peak:7,.0f} MB{ratio}")
 
 
 if __name__ == "__main__":

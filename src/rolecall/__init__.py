@@ -33,9 +33,9 @@ __all__ = [
 ]
 
 
-def load(model: Source = "en", *, threads: int | None = None) -> "Labeler":
+def load(model: Source = "en", *, threads: int | None = None, device: str = "cpu") -> "Labeler":
     """A bundled model by its name, or a model folder. By default it uses every core, up to 8."""
     # Imported here, so that reading and scoring files never wait for ONNX Runtime.
     from rolecall.labeler.labeler import Labeler
 
-    return Labeler(model, threads=threads)
+    return Labeler(model, threads=threads, device=device)

@@ -63,7 +63,8 @@ def test_every_format_is_filtered(run, format):
     def output(*options):
         return run("label", "-t", "Li has mailed the inspection of Bo's barn.", "-f", format, *options)[1]
 
-    if format != "ud":
+    # One has no frames, and the other only those of verbs.
+    if format not in ("ud", "allennlp"):
         assert len({output(), output("--kinds", "noun"), output("--min-score", "1")}) == 3
     assert output("--kinds", "verb,noun,adjective,auxiliary,other") == output() != ""
 

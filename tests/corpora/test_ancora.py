@@ -13,13 +13,14 @@ def token(tag, text, more=""):
     return f'<{tag} wd="{text}" lem="{text.lower()}" {more}/>'
 
 
-#: Made up, in the corpus's format: "Ayer dio a conocer el plan del Banco de Lima, para venderlo."
+#: Made up, in the corpus's format: "Ayer dio a conocer el plan del Banco de Japón, para venderlo."
 XML = f"""<article><sentence/><sentence>
 <sadv arg="argM" tem="tmp" func="cc"><grup.adv>{token("r", "Ayer")}</grup.adv></sadv>
 <sn arg="arg0" tem="agt" func="suj" elliptic="yes"/>
 <grup.verb><v wd="dio_a_conocer" lem="dar_a_conocer" lss="A32.x"/></grup.verb>
 <sn arg="arg1" tem="pat" func="cd"><spec>{token("d", "el")}</spec><grup.nom>{token("n", "plan")}
-  <sp><prep>{token("s", "del")}</prep><sn><grup.nom>{token("n", "Banco_de_Japón", 'postype="proper"')}</grup.nom></sn></sp>
+  <sp><prep>{token("s", "del")}</prep>
+  <sn><grup.nom>{token("n", "Banco_de_Japón", 'postype="proper"')}</grup.nom></sn></sp>
 </grup.nom></sn>
 <sp arg="argM" tem="fin" func="cc">{token("f", ",")}<prep>{token("s", "para")}</prep>
   <S><infinitiu><v wd="venderlo" lem="vender" lss="A21.x"/></infinitiu></S></sp>

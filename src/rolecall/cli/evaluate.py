@@ -8,7 +8,7 @@ from typing import Any
 
 import rolecall
 from rolecall.cli.label import input_files
-from rolecall.cli.options import add_input, add_threads
+from rolecall.cli.options import add_hardware, add_input
 from rolecall.cli.output import check_output
 from rolecall.corpora.supertags import with_supertags
 from rolecall.document import Document, sentences_of
@@ -67,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--plots", type=Path, metavar="FOLDER", help="draw the breakdowns there")
     add_input(parser, CORPUS_READERS)
-    add_threads(parser)
+    add_hardware(parser)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -123,7 +123,7 @@ def _labelled(
         return list(
             rolecall.read(name, None if output_format(name) else options.input_format, encoding=options.encoding)
         ), {}
-    labeler = rolecall.load(name, threads=options.threads)
+    labeler = rolecall.load(name, threads=options.threads, device=options.device)
     notes: dict[str, Any] = {"predicates_were": options.predicates}
     if labeler.annotator.vocabulary.supertags:
         notes["supertag_model"] = labeler.annotator.vocabulary.supertag_model

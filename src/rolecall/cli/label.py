@@ -2,13 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import rolecall
-from rolecall.cli.options import add_input, add_output, add_threads
+from rolecall.cli.options import add_hardware, add_input, add_output
 from rolecall.cli.output import check_output, emit
 from rolecall.errors import InputError
 from rolecall.formats.files import STDIN, Source
@@ -32,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="given keeps a corpus file's own predicates (default: found)",
     )
     add_output(parser, "pretty")
-    add_threads(parser)
+    parser.add_argument("--resume", action="store_true", help="go on with a JSONL --output that was cut short")
+    add_hardware(parser)
     parser.add_argument(
         "--ray", metavar="ADDRESS", help="label the files on this Ray cluster: auto, local or HOST:PORT"
     )
@@ -47,24 +48,27 @@ def run(options: argparse.Namespace) -> None:
     if options.ray:
         _run_on_cluster(files, options)
         return
-    labeler = rolecall.load(options.model, threads=options.threads)
+    labeler = rolecall.load(options.model, threads=options.threads, device=options.device)
     records = (
         read_inputs(file, options.input_format, encoding=options.encoding, column=options.column, words=options.words)
         for file in files
     )
+    inputs: Iterator[Any] = chain(options.text, *records)
+    if options.resume:
+        from rolecall.cli.resume import skip_done
+
+        skip_done(inputs, options, labeler.manifest.language)
     typing: dict[str, Any] = {"buffer_words": 0} if STDIN in files and sys.stdin.isatty() else {}
     # Output on the terminal is its own sign of progress, and a bar would garble it.
     with Progress("Labelling", "words", enabled=bool(options.output) or not sys.stdout.isatty()) as progress:
         given = options.predicates == "given"
-        emit(
-            labeler.pipe(chain(options.text, *records), keep_predicates=given, on_progress=progress.advance, **typing),
-            options,
-        )
+        documents = labeler.pipe(inputs, keep_predicates=given, on_progress=progress.advance, **typing)
+        emit(documents, options, append=options.resume)
 
 
 def _run_on_cluster(files: list[Source], options: argparse.Namespace) -> None:
-    if options.text or STDIN in files:
-        raise InputError("--ray labels files, not --text or stdin")
+    if options.text or STDIN in files or options.resume or options.device != "cpu":
+        raise InputError("--ray labels whole files on CPUs: it does not go with --text, stdin, --resume or --device")
     from rolecall.cli.cluster import cluster
 
     reading = {

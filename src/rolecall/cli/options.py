@@ -26,8 +26,9 @@ def add_input(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
     add_encoding(parser)
 
 
-def add_threads(parser: argparse.ArgumentParser) -> None:
+def add_hardware(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all, up to 8)")
+    parser.add_argument("--device", type=str.lower, choices=("cpu", "cuda"), default="cpu", help="(default: cpu)")
 
 
 def add_output(parser: argparse.ArgumentParser, default: str) -> None:

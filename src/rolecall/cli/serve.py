@@ -6,7 +6,7 @@ import socket
 from pathlib import Path
 
 import rolecall
-from rolecall.cli.options import add_threads, at_least
+from rolecall.cli.options import add_hardware, at_least
 from rolecall.errors import InputError, needs_extra
 from rolecall.progress import say
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--max-body-bytes", type=at_least(1), metavar="N", help="of a request (default: 1000000)")
     parser.add_argument("--max-waiting", type=at_least(1), metavar="N", help="requests in the queue (default: 256)")
-    add_threads(parser)
+    add_hardware(parser)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -38,7 +38,10 @@ def run(options: argparse.Namespace) -> None:
     names = [Path(model).absolute().name for model in models]
     if len(set(names)) < len(names):
         raise InputError(f"the models' folders must have different names, not {', '.join(names)}")
-    labelers = {name: rolecall.load(model, threads=options.threads) for name, model in zip(names, models, strict=True)}
+    labelers = {
+        name: rolecall.load(model, threads=options.threads, device=options.device)
+        for name, model in zip(names, models, strict=True)
+    }
     limits = {name: value for name in ("max_body_bytes", "max_waiting") if (value := getattr(options, name))}
     server = uvicorn.Server(uvicorn.Config(create_app(labelers, **limits), log_level="warning", access_log=False))
     # Uvicorn finishes the requests that it has accepted, and then hands the signal on to this handler.

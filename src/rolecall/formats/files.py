@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -38,8 +39,8 @@ def suffix_of(source: Source) -> str:
     return (path.with_suffix("") if path.suffix in _OPENERS else path).suffix
 
 
-def read_lines(source: Source, encoding: str = "utf-8") -> Lines:
-    """Numbered lines with their ends, from a file, a compressed file or `-`."""
+def read_lines(source: Source, encoding: str = "utf-8", limit: int = -1) -> Lines:
+    """Numbered lines with their ends, from a file, a compressed file or `-`. A line must be shorter than `limit`."""
     try:
         codec = codecs.lookup(encoding).name
         "".encode(codec)
@@ -50,7 +51,9 @@ def read_lines(source: Source, encoding: str = "utf-8") -> Lines:
         with open_binary(source) as binary:
             # Bad bytes are let through and caught by line, so that the lines before them are not lost.
             text = io.TextIOWrapper(binary, "utf-8-sig" if codec == "utf-8" else codec, "surrogateescape")
-            for number, line in enumerate(text, 1):
+            for number, line in enumerate(iter(partial(text.readline, limit), ""), 1):
+                if len(line) == limit:
+                    raise InputError(f"this line is over the limit of {limit:,} characters", name_of(source), number)
                 if not line.isascii():
                     line.encode()
                 if "\0" in line:
@@ -86,9 +89,9 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-def open_output(path: Path, *, like: Source) -> IO[str]:
+def open_output(path: Path, *, like: Source, append: bool = False) -> IO[str]:
     """For writing UTF-8, compressed if the name `like` says so."""
-    return _OPENERS.get(Path(like).suffix.lower(), open)(path, "wt", encoding="utf-8", newline="")
+    return _OPENERS.get(Path(like).suffix.lower(), open)(path, "at" if append else "wt", encoding="utf-8", newline="")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -25,6 +25,7 @@ from rolecall.formats import (
     tables,
 )
 from rolecall.formats.files import STDIN, Lines, Record, Source, name_of, open_output, read_lines, replacing, suffix_of
+from rolecall.limits import MAX_LINE
 
 CORPUS_READERS: dict[str, Callable[[Lines, str], Iterator[Document]]] = {
     "jsonl": jsonl.read,
@@ -100,7 +101,7 @@ def read_inputs(
 ) -> Iterator[Record | Document]:
     """What there is to label in a file or folder: records of text, or a corpus's sentences."""
     for file in files_of(path, format, corpus=False):
-        name, lines = _open(file, format or ("csv" if column and file == STDIN else None), encoding)
+        name, lines = _open(file, format or ("csv" if column and file == STDIN else None), encoding, MAX_LINE)
         if name in ("csv", "tsv"):
             yield from spreadsheet.records(lines, name_of(file), column)
         elif name == "parquet":
@@ -150,10 +151,10 @@ def files_of(
     return files
 
 
-def _open(file: Source, format: str | None, encoding: str) -> tuple[str, Lines]:
+def _open(file: Source, format: str | None, encoding: str, limit: int = -1) -> tuple[str, Lines]:
     if format and format not in (*CORPUS_READERS, *TEXT_FORMATS):
         raise InputError(f"unknown format {format!r}: use one of {', '.join([*TEXT_FORMATS, *CORPUS_READERS])}")
-    lines = read_lines(file, encoding)
+    lines = read_lines(file, encoding, limit)
     name = format or _BY_SUFFIX.get(suffix_of(file))
     if format or name not in (None, "text", "html", "conll"):
         return name or "", lines

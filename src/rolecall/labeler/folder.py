@@ -69,6 +69,9 @@ class ModelFolder:
             fields = json.loads((self.path / MANIFEST).read_bytes())
             if (found := fields["format"]) in range(1, FORMAT + 1):
                 self.manifest = Manifest(**fields)
+                # A model of format 1 was trained to expect the general rules for words, in every language but English.
+                if found == 1 and self.manifest.language in ("es", "ja"):
+                    self.manifest.language = "und"
                 if not all(re.fullmatch(r"\w[\w.-]*", name) for name in [*self.manifest.files, *self.manifest.helpers]):
                     raise ValueError("it names a file outside its folder")
                 return

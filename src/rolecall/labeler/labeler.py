@@ -1,6 +1,5 @@
 """The labeler: texts in, documents out."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -14,7 +13,8 @@ from rolecall.labeler.annotator import Annotator, Task
 from rolecall.labeler.folder import WEIGHTS, ModelFolder
 from rolecall.labeler.glosses import load_glosses
 from rolecall.labeler.records import Input, prepare
-from rolecall.labeler.runtime import OnnxBackend
+from rolecall.labeler.runtime import PROVIDERS, OnnxBackend
+from rolecall.limits import n_cores
 from rolecall.roles import base_role
 from rolecall.text import japanese
 
@@ -43,21 +43,24 @@ class Labeler:
     'mail.01'
     """
 
-    def __init__(self, model: Source = "en", *, threads: int | None = None) -> None:
+    def __init__(self, model: Source = "en", *, threads: int | None = None, device: str = "cpu") -> None:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be 1 or more, not {threads}")
+        if device not in PROVIDERS:
+            raise InputError(f"device must be {' or '.join(PROVIDERS)}, not {device!r}")
+        self.device = device
         folder = ModelFolder(model)
         self.name, self.manifest = folder.name, folder.manifest
-        self.threads = threads or min(_n_cores(), _MAX_DEFAULT_THREADS)
+        self.threads = threads or min(n_cores(), _MAX_DEFAULT_THREADS)
         if self.manifest.language == "ja":
             # Now, so that a missing extra is reported before any input is read.
             japanese.tagger()
-        self.annotator = annotator_of(folder)
+        self.annotator = annotator_of(folder, device)
         self._glosses = load_glosses(self.manifest.language)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the model's name, not its weights. Its checksums let a cache tell two models apart."""
-        return _reload, (self.name, self.threads, self.manifest.files)
+        return _reload, (self.name, self.threads, self.device, self.manifest.files)
 
     def __call__(
         self, text: Input | None = None, *, words: Sequence[str] | None = None, predicates: Sequence[int] | None = None
@@ -142,20 +145,16 @@ class Labeler:
             raise buffer.error
 
 
-def _reload(name: str, threads: int, files: dict[str, str]) -> Labeler:
-    labeler = Labeler(name, threads=threads)
+def _reload(name: str, threads: int, device: str, files: dict[str, str]) -> Labeler:
+    labeler = Labeler(name, threads=threads, device=device)
     if labeler.manifest.files != files:
         raise ModelError(f"{name} is not the model that this labeler was pickled with")
     return labeler
 
 
-def annotator_of(folder: ModelFolder) -> Annotator:
+def annotator_of(folder: ModelFolder, device: str = "cpu") -> Annotator:
     if WEIGHTS in folder.manifest.files:
         with needs_extra("train", "a checkpoint"):
             from rolecall.networks.model import TorchModel
-        return TorchModel.from_folder(folder).annotator()
-    return Annotator(OnnxBackend(folder), folder.subworder(), folder.vocabulary(), folder.manifest)
-
-
-def _n_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return TorchModel.from_folder(folder).on(device).annotator()
+    return Annotator(OnnxBackend(folder, device), folder.subworder(), folder.vocabulary(), folder.manifest)

@@ -9,6 +9,7 @@ from rolecall.errors import InputError
 from rolecall.formats.files import Record
 from rolecall.formats.surface import find_words
 from rolecall.labeler.annotator import Task, blank_copy
+from rolecall.limits import MAX_RECORD, MAX_WORD
 from rolecall.text.segment import sentences
 
 Input = str | Mapping[str, Any] | Document | Record
@@ -51,7 +52,7 @@ def _from_record(record: Mapping[str, Any], language: str) -> tuple[Document, li
     if (clash := meta.pop("sentences", [])) != []:
         meta["input_sentences"] = clash
     if text is not None or (words is None and "text" in record):
-        _check_text("text", text)
+        _check_text("text", text, MAX_RECORD)
     if words is None:
         if text is None:
             raise InputError(
@@ -60,11 +61,18 @@ def _from_record(record: Mapping[str, Any], language: str) -> tuple[Document, li
         if predicates is not None:
             raise InputError('"predicates" are indices into "words", which this record does not have')
         document = Document(text, [Sentence(found) for found in sentences(text, language)], meta)
+        for word in (
+            (word for sentence in document.sentences for word in sentence.words) if len(text) > MAX_WORD else ()
+        ):
+            _check_text(f"the word at character {word.start_char}", word.text, MAX_WORD)
         return document, [Task(text, sentence) for sentence in document.sentences]
 
     words = _as_list("words", words)
+    size = 0
     for index, word in enumerate(words):
-        _check_text(f"word {index}", word)
+        _check_text(f"word {index}", word, MAX_WORD)
+        if (size := size + len(word) + 1) > MAX_RECORD + 1:
+            raise InputError(f"the words are over the limit of {MAX_RECORD:,} characters")
         if not word:
             raise InputError(f"word {index} is empty")
     document = Document.from_words(words)
@@ -90,9 +98,11 @@ def _as_list(name: str, value: Any) -> list[Any]:
     return list(value)
 
 
-def _check_text(name: str, value: object) -> None:
+def _check_text(name: str, value: object, limit: int) -> None:
     if not isinstance(value, str):
         raise InputError(f"{name} must be a string, not {repr(value)[:40]}")
+    if len(value) > limit:
+        raise InputError(f"{name} has {len(value):,} characters, and the limit is {limit:,}")
     try:
         value.encode()
     except UnicodeEncodeError as error:

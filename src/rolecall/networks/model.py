@@ -127,6 +127,12 @@ class TorchModel:
         weights = safetensors.torch.save({name: t.cpu().contiguous() for name, t in self.network.state_dict().items()})
         write_folder(path, self.manifest, text_files(self.vocabulary, self.subworder) | {WEIGHTS: weights})
 
+    def on(self, device: str) -> "TorchModel":
+        if device == "cuda" and not torch.cuda.is_available():
+            raise ModelError("cannot run on cuda: PyTorch finds no CUDA device")
+        self.network.to(device)
+        return self
+
     def annotator(self) -> Annotator:
         _, driver = NETWORKS[self.manifest.network.get("kind", "fast")]
         helpers = {name: annotator_of(folder) for name, folder in self.helpers.items()}

@@ -69,7 +69,7 @@ class LayerMix(nn.Module):
 
 
 class Supertagger(nn.Module):
-    """Gives supertags, or parts of speech, from words, their letters, and predicted parts of speech if it has a tagger."""
+    """Gives supertags or parts of speech, from words, their letters, and any predicted parts of speech."""
 
     TASKS = frozenset({"supertags", "upos"})
     EXPORTS = False

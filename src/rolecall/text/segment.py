@@ -21,16 +21,15 @@ _STOP = regex.compile(r"[.!?…。！？]+|[:;=][-']?[()DPp]+")
 _BULLETS = frozenset("•◦▪●*-–")
 _JAPANESE_BULLETS = _BULLETS | set("・■◆○※")
 _CLOSERS = frozenset(['"', "'", "''", "’’", "”", "’", ")", "]", "}", "»", "」"])
-_TITLES = frozenset(
-    f"{title}." for title in [*english.TITLES.split(), *spanish.TITLES.split(), "e.g", "i.e", "eg", "ie"]
-)
+_TITLES = frozenset(f"{title}." for title in [*english.TITLES.split(), "e.g", "i.e", "eg", "ie"])
 _BEFORE_NUMBER = frozenset(english.BEFORE_NUMBER.split())
 #: Words whose capital shows that a sentence starts, since they are not names.
 _STARTERS = frozenset(
     "The A An This That These Those There It He She We They You I My Our His Her Their Your If But And So However "
     "In On At For When What Why How Who Where Please Thanks Then Now After As Is Are Do Does Did Let Also "
-    "Not No El La Los Las Un Una En Pero Por Para Se Su Sin Con Según".split()
+    "Not No".split()
 )
+_CUES = {"es": (frozenset(f"{title}." for title in spanish.TITLES.split()), frozenset(spanish.STARTERS.split()))}
 
 
 @lru_cache(maxsize=50_000)
@@ -53,7 +52,7 @@ def sentences(text: str, language: str) -> Iterator[list[Word]]:
     words = words_of(text, language)
     if language == "ja":
         return chain.from_iterable(map(japanese.sentences, _japanese_paragraphs(text, words)))
-    return _spaced_sentences(text, words)
+    return _spaced_sentences(text, words, language)
 
 
 def _japanese_paragraphs(text: str, words: list[Word]) -> Iterator[list[Word]]:
@@ -67,7 +66,7 @@ def _japanese_paragraphs(text: str, words: list[Word]) -> Iterator[list[Word]]:
         yield words[start:]
 
 
-def _spaced_sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
+def _spaced_sentences(text: str, words: list[Word], language: str) -> Iterator[list[Word]]:
     sentence: list[Word] = []
     stop: Word | None = None
     for word, following in zip(words, [*words[1:], None], strict=False):
@@ -81,7 +80,7 @@ def _spaced_sentences(text: str, words: list[Word]) -> Iterator[list[Word]]:
             stop = word
         elif word.text not in _CLOSERS:
             stop = None
-        if following is None or _ends(text, sentence, stop, following):
+        if following is None or _ends(text, sentence, stop, following, language):
             yield _with_own_period(sentence)
             sentence, stop = [], None
 
@@ -97,7 +96,7 @@ def _joins_period(sentence: list[Word], period: Word, following: Word | None) ->
     )
 
 
-def _ends(text: str, sentence: list[Word], stop: Word | None, following: Word) -> bool:
+def _ends(text: str, sentence: list[Word], stop: Word | None, following: Word, language: str) -> bool:
     gap, next_text = text[sentence[-1].end_char : following.start_char], following.text
     if gap and gap != " ":
         if _BREAK.search(gap):
@@ -112,7 +111,8 @@ def _ends(text: str, sentence: list[Word], stop: Word | None, following: Word) -
     mark, is_capital = stop.text, next_text[0].isupper() or next_text in "¿¡"
     if mark[0].isalnum() or mark[0] == "_":
         is_initial = len(mark) == 2 and len(next_text) == 1
-        return next_text in _STARTERS and mark.lower() not in _TITLES and not is_initial and len(sentence) > 1
+        titles, starters = _CUES.get(language, (_TITLES, _STARTERS))
+        return next_text in starters and mark.lower() not in titles and not is_initial and len(sentence) > 1
     if mark == "." and len(sentence) == 2 and sentence[0].text.isdigit():
         return False
     if mark.startswith(("..", "…")):

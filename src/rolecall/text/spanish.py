@@ -6,6 +6,8 @@ from rolecall.text.subwords import plain
 
 #: Never end a sentence.
 TITLES = "sr sra srta sres dr dra dña ud uds vd vds prof lic ing av avda sta sto pág págs núm ej aprox"
+#: Words whose capital shows that a sentence starts, since they are not names.
+STARTERS = "El La Los Las Un Una En Pero Por Para Se Su Sin Con Según No Es Y Al A Este Esta ¿ ¡"
 _LETTER = r"[\p{L}\p{M}\p{N}\u00ad]"
 _WORD = regex.compile(
     rf"""

@@ -17,6 +17,7 @@ from rolecall.formats.files import write_text
 from rolecall.labeler.folder import MANIFEST, ModelFolder
 from rolecall.labeler.labeler import Labeler
 from rolecall.labeler.parsing import with_trees
+from rolecall.limits import n_cores
 from rolecall.networks.model import TorchModel
 from rolecall.progress import say
 from rolecall.training.data import Share, read_corpus, read_training, split_off_dev
@@ -62,8 +63,7 @@ def train(recipe: Recipe) -> Path:
 
 def fit(recipe: Recipe, on_epoch: Callable[[int, float], None] | None = None) -> Fitted:
     output, data = _checked_output(recipe), recipe.data
-    if recipe.training.threads:
-        torch.set_num_threads(recipe.training.threads)
+    torch.set_num_threads(recipe.training.threads or min(torch.get_num_threads(), n_cores()))
     torch.set_flush_denormal(True)
     dev = [document for corpus in data.dev for document in read_corpus(corpus, data)]
     if not dev:
