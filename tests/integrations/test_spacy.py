@@ -76,3 +76,11 @@ def test_a_saved_pipeline_takes_its_own_model_along(nlp, tmp_path):
 def test_a_language_without_a_model_is_refused():
     with pytest.raises(ModelError, match="no model for 'de'"):
         spacy.blank("de").add_pipe("rolecall")
+
+
+def test_japanese_on_sudachis_tokens():
+    pytest.importorskip("sudachipy")
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("rolecall")
+    *_, frame = nlp("猫が鳴いた。兄が本を読んだ。")._.frames
+    assert [(a.span.text, a.case) for a in frame.arguments] == [("兄が", "ガ"), ("本を", "ヲ")]

@@ -19,7 +19,7 @@ def cluster(address: str) -> Iterator[None]:
     quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
     with (
         tempfile.TemporaryDirectory() as home,
-        _environment(quiet | (_private(Path(home)) if address == "local" else {})),
+        _environment(quiet | (private_environment(Path(home)) if address == "local" else {})),
     ):
         with needs_extra("ray", "--ray"):
             import ray
@@ -38,7 +38,7 @@ def cluster(address: str) -> Iterator[None]:
             ray.shutdown()
 
 
-def _private(home: Path) -> dict[str, str]:
+def private_environment(home: Path) -> dict[str, str]:
     """Settings for a cluster that listens on loopback, and calls no one.
 
     Even with usage reports off, Ray asks the clouds' metadata services where it is, unless its home has this file.
