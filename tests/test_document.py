@@ -17,6 +17,12 @@ def test_the_head_of_a_span_is_nearest_the_root_and_not_punctuation():
     assert build("no tree").sentences[0].head_of(0, 2) is None
 
 
+def test_a_frame_without_words_has_its_predicate():
+    record = relative_clause().to_dict()
+    record["sentences"][0]["frames"][0]["words"] = []
+    assert Document.from_dict(record) == relative_clause()
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
@@ -25,6 +31,7 @@ def test_the_head_of_a_span_is_nearest_the_root_and_not_punctuation():
         (lambda s: s["frames"][0]["arguments"][0].pop("role"), "has no 'role'"),
         (lambda s: s["words"][0].update(head=-1), "head -1"),
         (lambda s: s["words"][0].update(start_char=1), "does not have the word 'The'"),
+        (lambda s: s["words"][0].update(start_char=None), "does not have the word 'The' at None:3"),
         (lambda s: s["words"][0].update(lema="x"), "lema"),
         (lambda s: s["frames"][0].update(predicate=4), "predicate 4 has two frames"),
         (lambda s: s.update(words=3), "not a labelled document"),

@@ -211,7 +211,8 @@ def _sentence(fields: Mapping[str, Any], text: str) -> Sentence:
         raise InputError("a sentence has no words")
     labels = [*(sentence.meta or {}).get("comments", ())]
     for word in words:
-        if not word.text or text[word.start_char : word.end_char] != word.text:
+        is_placed = type(word.start_char) is type(word.end_char) is int and 0 <= word.start_char < word.end_char
+        if not (is_placed and word.text and text[word.start_char : word.end_char] == word.text):
             raise InputError(f"the text does not have the word {word.text!r} at {word.start_char}:{word.end_char}")
         if word.head is not None:
             check_index("head", word.head, len(words))
@@ -219,7 +220,7 @@ def _sentence(fields: Mapping[str, Any], text: str) -> Sentence:
         if word.columns:
             labels += word.columns.values()
     for entry in fields.get("frames", ()):
-        frame = Frame(**{"words": [entry["predicate"]], **entry, "arguments": []})
+        frame = Frame(**{**entry, "words": entry.get("words") or [entry["predicate"]], "arguments": []})
         for index in (frame.predicate, *frame.words):
             check_index("predicate", index, len(words))
         labels += frame.lemma, frame.sense

@@ -12,7 +12,7 @@ from rolecall.corpora.es.dependencies import VERB_GROUPS, add_tree
 from rolecall.corpora.fetch import Resource, obtain
 from rolecall.corpora.lexicon import Lexicon, Roleset, lexicon_to_json
 from rolecall.corpora.summary import SPLITS, reasons, sizes
-from rolecall.document import Document, Frame, Word, sentences_of
+from rolecall.document import Argument, Document, Frame, Word, sentences_of
 from rolecall.formats.files import write_text
 from rolecall.formats.registry import write
 
@@ -40,7 +40,8 @@ _OTHER_VOICE = {"a2": "b2", "a3": "b2", "a1": "b2", "b2": "a2"}
 
 
 def prepare(data: Path, local: Path | None) -> Iterator[str]:
-    folder, sides = data / "ancora", {}
+    folder = data / "ancora"
+    sides: dict[str, str] = {}
     for split, resource in TREES.items():
         (content,) = obtain(resource, data / "downloads", local).values()
         write_text(folder / resource.name, content.decode())
@@ -120,6 +121,7 @@ def without_accents(document: Document) -> Document:
     """In place: as one types in a hurry. The lemmas keep their accents."""
     document.text = "".join(c if c in "ñÑ" else unicodedata.normalize("NFD", c)[0] for c in document.text)
     for sentence in document.sentences:
-        for item in (*sentence.words, *(argument for frame in sentence.frames for argument in frame.arguments)):
+        items: list[Word | Argument] = [*sentence.words, *(a for frame in sentence.frames for a in frame.arguments)]
+        for item in items:
             item.text = document.text[item.start_char : item.end_char]
     return document
