@@ -56,7 +56,8 @@ def figures(folders: Sequence[Path], path: Path, keys: str) -> list[float]:
     found: list[Any] = [report_of(folder, path) for folder in folders]
     for key in keys.split():
         found = [part[key] for part in found]
-    return found
+    # An accuracy over no items is None.
+    return [figure or 0.0 for figure in found]
 
 
 def cell(values: Sequence[float]) -> str:
