@@ -39,6 +39,12 @@ def labeler():
     return rolecall.load("en")
 
 
+@pytest.fixture(scope="session")
+def japanese():
+    pytest.importorskip("fugashi")
+    return rolecall.load("ja")
+
+
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Runs the command in a fresh folder, and gives its exit status, stdout and stderr."""

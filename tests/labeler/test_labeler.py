@@ -2,7 +2,6 @@
 
 import doctest
 import itertools
-import json
 import shutil
 import subprocess
 import sys
@@ -59,28 +58,6 @@ def test_irregular_verbs(labeler):
 def test_a_noun_that_looks_like_an_irregular_verb_keeps_its_lemma(labeler):
     words = labeler("She shot the film, and took a shot at directing.").sentences[0].words
     assert [word.lemma for word in words if word.text == "shot"] == ["shoot", "shot"]
-
-
-def holds(case, document):
-    frames = [(sentence.words[f.predicate].text, f) for sentence in document.sentences for f in sentence.frames]
-    wanted = case.get("frame")
-    if any(word in case.get("not_predicates", ()) for word, _ in frames):
-        return False
-    return not wanted or any(
-        word.startswith(wanted["predicate"])
-        and frame.sense == wanted.get("sense", frame.sense)
-        and all(
-            any(a.role.startswith(role) and a.text.rstrip(",") == text for a in frame.arguments)
-            for role, text in wanted["arguments"].items()
-        )
-        and not any(a.role in wanted.get("without", ()) for a in frame.arguments)
-        for word, frame in frames
-    )
-
-
-def test_the_kinds_of_sentence_that_other_tools_get_wrong(labeler):
-    failed = [case["about"] for case in ENGLISH if not holds(case, labeler(case["text"]))]
-    assert len(failed) <= len(ENGLISH) // 10, failed
 
 
 @pytest.mark.parametrize("text", ["", " \n", "The red barn."])
@@ -196,19 +173,6 @@ def test_an_unknown_altered_or_newer_model_is_refused(tmp_path):
     (folder / "manifest.json").write_text('{"format": 99}')
     with pytest.raises(ModelError, match="format 99"):
         rolecall.load(folder)
-
-
-def test_the_bundled_model_fits_its_limit():
-    assert sum(file.stat().st_size for file in (BUNDLED / "en").iterdir()) <= 40_000_000
-
-
-def test_the_bundled_model_scores_what_its_manifest_says(run, labeler, ewt):
-    figures = json.loads(run("evaluate", ewt / "test.jsonl", "--json")[1])["systems"]["en"]
-    stated = labeler.manifest.scores["test.jsonl"]["given"]
-    assert [figures["micro"]["f1"], figures["senses"], figures["las"]] == pytest.approx(
-        [stated["f1"], stated["senses"], stated["las"]], abs=0.3
-    )
-    assert figures["calibration_error"] < 0.03
 
 
 def test_labelling_imports_no_training_library():

@@ -1,0 +1,58 @@
+"""What is claimed for each bundled model."""
+
+import json
+
+import pytest
+from samples import cases
+
+import rolecall
+from rolecall.labeler.folder import BUNDLED, bundled_models
+
+
+def holds(case, document):
+    frames = [(sentence.words[f.predicate].text, f) for sentence in document.sentences for f in sentence.frames]
+    wanted = case.get("frame")
+    if any(word in case.get("not_predicates", ()) for word, _ in frames):
+        return False
+    return not wanted or any(
+        word.startswith(wanted["predicate"])
+        and frame.sense == wanted.get("sense", frame.sense)
+        and all(
+            any(a.role.startswith(role) and a.text.rstrip(",") == text for a in frame.arguments)
+            for role, text in wanted["arguments"].items()
+        )
+        and not any(a.role in wanted.get("without", ()) for a in frame.arguments)
+        for word, frame in frames
+    )
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_the_kinds_of_sentence_that_other_tools_get_wrong(name):
+    if name == "ja":
+        pytest.importorskip("fugashi")
+    labeler, own = rolecall.load(name), [case for case in cases("sentences.jsonl") if case["lang"] == name]
+    failed = [case["about"] for case in own if not holds(case, labeler(case["text"]))]
+    assert own and len(failed) <= 1, failed
+
+
+@pytest.mark.parametrize("name", bundled_models())
+def test_it_fits_its_limit_and_has_a_card(name):
+    assert sum(file.stat().st_size for file in (BUNDLED / name).iterdir()) <= 40_000_000
+    assert "CC BY-SA 4.0" in (BUNDLED / name / "README.md").read_text("utf-8")
+
+
+def test_english_scores_what_its_manifest_says(run, labeler, ewt):
+    figures = json.loads(run("evaluate", ewt / "test.jsonl", "--json")[1])["systems"]["en"]
+    stated = labeler.manifest.scores["test.jsonl"]["given"]
+    assert [figures["micro"]["f1"], figures["senses"], figures["las"]] == pytest.approx(
+        [stated["f1"], stated["senses"], stated["las"]], abs=0.3
+    )
+    assert figures["calibration_error"] < 0.03
+
+
+def test_japanese_scores_what_its_manifest_says(run, japanese, corpora):
+    assert run("data", "wac", "--from", corpora / "ja", "--output", ".")[0] == 0
+    figures = json.loads(run("evaluate", "wac/test.jsonl", "--model", "ja", "--raw-text", "--json")[1])["systems"]["ja"]
+    stated = japanese.manifest.scores["wac/test.jsonl"]["given"]
+    assert figures["micro"]["f1"] == pytest.approx(stated["f1"], abs=0.5)
+    assert figures["raw_text"]["cases"]["f1"] >= 78
