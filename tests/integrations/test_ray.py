@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -28,8 +29,10 @@ def test_the_command_writes_what_a_single_process_does(run, tmp_path):
     alone = run("label", "a.csv", "b.jsonl", "-f", "jsonl")
     command = [sys.executable, "-m", "rolecall", "label", "a.csv", "b.jsonl", "-f", "jsonl", "--ray", "local"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, done.stdout, done.stderr) == alone
-    assert (len(done.stdout.splitlines()), done.stderr) == (4, "rolecall: b.jsonl:2: text must be a string, not 5\n")
+    # Ray's core prints a line or two before it reads its log level.
+    errors = re.sub(r"(?m)^\[.* I \d+ \d+\] \w+\.cc:.*\n", "", done.stderr)
+    assert (done.returncode, done.stdout, errors) == alone
+    assert (len(done.stdout.splitlines()), errors) == (4, "rolecall: b.jsonl:2: text must be a string, not 5\n")
 
 
 class TestOnOneCluster:

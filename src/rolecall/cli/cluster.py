@@ -4,6 +4,7 @@ import logging
 import os
 import site
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ def cluster(address: str) -> Iterator[None]:
     quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
     with (
         tempfile.TemporaryDirectory() as home,
+        warnings.catch_warnings(),
         _environment(quiet | (private_environment(Path(home)) if address == "local" else {})),
     ):
         with needs_extra("ray", "--ray"):
@@ -30,6 +32,8 @@ def cluster(address: str) -> Iterator[None]:
         except (ConnectionError, ValueError) as error:
             raise InputError(f"cannot join the Ray cluster at {address}: {str(error).splitlines()[0]}") from None
         logging.getLogger("ray.data").setLevel(logging.ERROR)
+        # Its advice on tuning names settings that the command does not have.
+        warnings.filterwarnings("ignore", category=UserWarning, module=r"ray\.data\.")
         try:
             yield
         except ray.exceptions.RayError as error:
