@@ -17,6 +17,7 @@ from speed import opening, run
 
 import rolecall
 from rolecall.labeler.folder import ModelFolder
+from rolecall.labeler.labeler import Labeler
 from rolecall.text.segment import sentences
 
 N_SENTENCE_WORDS = 20
@@ -32,7 +33,7 @@ def cold_start(model: str, text: str) -> None:
     print(f"cold start: {whole:.2f} s, {whole / floor:.1f} times `import onnxruntime`")
 
 
-def tenfold(title: str, labeler: rolecall.Labeler, small: list, large: list) -> None:
+def tenfold(title: str, labeler: Labeler, small: list, large: list) -> None:
     first, second = (min(timeit.repeat(lambda x=x: list(labeler.pipe(x)), number=1, repeat=2)) for x in (small, large))
     print(f"{title}: {first:.2f} s, and {second / first:.1f} times that for ten times the input", flush=True)
 
