@@ -61,7 +61,8 @@ def main() -> None:
     stream(options.model, lines)
 
     labeler = rolecall.load(options.model)
-    usual = [line for line, words in zip(lines, split, strict=True) if abs(len(words) - N_SENTENCE_WORDS) <= 2]
+    nearest = sorted(range(len(lines)), key=lambda index: abs(len(split[index]) - N_SENTENCE_WORDS))
+    usual = [lines[index] for index in nearest[:20]]
     seconds = statistics.median(min(timeit.repeat(partial(labeler, line), number=1, repeat=3)) for line in usual)
     print(f"one sentence of about {N_SENTENCE_WORDS} words, warm: {1000 * seconds:.1f} ms")
     tenfold("many records", labeler, lines, lines * 10)
