@@ -60,7 +60,7 @@ def test_pruning_keeps_the_surest_of_a_unique_role_and_the_predicate():
     assert prune(spans, np.array([False, True, False]), 0.4).starts.tolist() == [1, 2, 3, 4, 6]
 
 
-@given(seeds, st.integers(1, 4))
+@given(seeds, st.integers(1, 5))
 def test_a_tree_is_the_best_of_all_with_one_root(seed, length):
     arcs = np.zeros((1, 6, 6))
     arcs[0, :, :length] = np.random.default_rng(seed).dirichlet([0.5] * length, 6)
@@ -68,6 +68,12 @@ def test_a_tree_is_the_best_of_all_with_one_root(seed, length):
     assert tuple(best_trees(arcs, np.array([length]))[0, :length]) == max(
         trees, key=lambda t: arcs[0, range(length), t].prod()
     )
+
+
+@pytest.mark.parametrize("strong", [np.eye(WINDOW), np.eye(WINDOW)[::-1], np.eye(WINDOW, k=1), 0])
+def test_a_whole_window_of_roots_cycles_or_ties_gives_a_tree(strong):
+    arcs = np.full((1, WINDOW, WINDOW), 1e-3) + strong
+    assert is_tree(best_trees(arcs, np.array([WINDOW]))[0].tolist())
 
 
 @given(st.integers(1, 9).flatmap(lambda n: st.lists(st.integers(0, n - 1), min_size=n, max_size=n)))

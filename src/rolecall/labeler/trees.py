@@ -1,7 +1,6 @@
 """From arc scores to trees with one root. Throughout, a root is its own head."""
 
 import numpy as np
-from ufal.chu_liu_edmonds import chu_liu_edmonds
 
 from rolecall.document import Word
 
@@ -25,13 +24,47 @@ def best_trees(arcs: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def _spanning_tree(arcs: np.ndarray) -> np.ndarray:
-    scores = np.full((len(arcs) + 1, len(arcs) + 1), np.nan)
+    scores = np.full((len(arcs) + 1, len(arcs) + 1), -np.inf)
     scores[1:, 1:] = np.log(arcs.astype(np.float64) + 1e-30)
-    # Every tree pays the penalty once, and no second root can be worth it.
-    scores[1:, 0] = scores.diagonal()[1:] - _ROOT_PENALTY
-    np.fill_diagonal(scores, np.nan)
-    heads = np.array(chu_liu_edmonds(scores)[0][1:]) - 1
-    return np.where(heads < 0, np.arange(len(arcs)), heads)
+    scores[1:, 0] = scores.diagonal()[1:]
+    np.fill_diagonal(scores, -np.inf)
+    heads = _chu_liu_edmonds(scores)[1:]
+    if np.count_nonzero(heads == 0) > 1:
+        # Every tree pays the penalty once, and no second root can be worth it. It makes the search far longer.
+        scores[1:, 0] -= _ROOT_PENALTY
+        heads = _chu_liu_edmonds(scores)[1:]
+    return np.where(heads == 0, np.arange(len(arcs)), heads - 1)
+
+
+def _chu_liu_edmonds(scores: np.ndarray) -> np.ndarray:
+    """The heads of the best tree under node 0, from scores [dependent, head]."""
+    heads = scores.argmax(1)
+    if not len(cycle := _cycle(heads.tolist())):
+        return heads
+    rest = np.delete(np.arange(len(heads)), cycle)
+    entering = scores[cycle][:, rest] - scores[cycle, heads[cycle], None]
+    leaving = scores[rest][:, cycle]
+    # The cycle becomes one node, the last.
+    smaller = np.full((len(rest) + 1, len(rest) + 1), -np.inf)
+    smaller[:-1, :-1], smaller[:-1, -1], smaller[-1, :-1] = scores[rest][:, rest], leaving.max(1), entering.max(0)
+    found = _chu_liu_edmonds(smaller)
+    heads[rest] = np.where(found[:-1] < len(rest), rest.take(found[:-1], mode="clip"), cycle[leaving.argmax(1)])
+    heads[cycle[entering[:, found[-1]].argmax()]] = rest[found[-1]]
+    return heads
+
+
+def _cycle(heads: list[int]) -> np.ndarray:
+    """The nodes of one cycle, or none."""
+    reached_from = {0: 0}
+    for start in range(1, len(heads)):
+        node, path = start, []
+        while node not in reached_from:
+            reached_from[node] = start
+            path.append(node)
+            node = heads[node]
+        if reached_from[node] == start:
+            return np.array(path[path.index(node) :])
+    return np.array([], np.int64)
 
 
 def join_trees(words: list[Word], root_relation: str | None, link: str) -> None:
