@@ -60,7 +60,8 @@ def test_cuda_without_its_provider_says_what_to_install(run):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_job_that_was_stopped_resumes_to_the_same_file(run, stop):
-    lines = [json.dumps({"id": number, "text": f"Bo sent {number} forms."}) + "\n" for number in range(300)]
+    # Long enough for the first results to fill the output's buffer, which from Python 3.14 is 128 kB.
+    lines = [json.dumps({"id": n, "text": f"Bo sent {n} forms.", "note": "x" * 2000}) + "\n" for n in range(300)]
     label, partial = ["label", "-o", "out.jsonl", "--resume"], Path("out.jsonl.partial")
     with subprocess.Popen([*COMMAND, *label], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         # The input stays open, so the job cannot end by itself.

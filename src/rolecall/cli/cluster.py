@@ -13,11 +13,18 @@ from typing import Any
 from rolecall.errors import InputError, RolecallError, needs_extra
 from rolecall.labeler.glosses import data_folder
 
+#: Ray's own logs, bars and tips would garble the command's output.
+_QUIET = {
+    "RAY_BACKEND_LOG_LEVEL": "fatal",
+    "RAY_DATA_DISABLE_PROGRESS_BARS": "1",
+    "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
+}
+
 
 @contextmanager
 def cluster(address: str) -> Iterator[None]:
     """`auto` is the cluster that this machine is in, and `local` is one that lasts as long as the block."""
-    quiet = {"RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal")}
+    quiet = {name: os.environ.get(name, value) for name, value in _QUIET.items()}
     with (
         tempfile.TemporaryDirectory() as home,
         warnings.catch_warnings(),
