@@ -41,6 +41,7 @@ def test_english(text, expected):
     [
         ("Fue al cine del barrio.¿Vienes? ¡Sí!", "Fue a l cine de l barrio . | ¿ Vienes ? | ¡ Sí !"),
         ("Quiere dárselo, viéndola. Dime y cómpralo", "Quiere dár se lo , viéndo la . | Di me y cómpra lo"),
+        ("Dáselo, tráemelo y créeme", "Dá se lo , tráe me lo y crée me"),
         ("la muerte, parte, Carlos, rápidamente", "la muerte , parte , Carlos , rápidamente"),
         ("El Sr. Gil pagó 3.500,25 en EE.UU. Pero no", "El Sr. Gil pagó 3.500,25 en EE.UU. | Pero no"),
         ("da\u0301rselo", "da\u0301r se lo"),

@@ -15,6 +15,7 @@ from rolecall.networks.backend import TorchBackend
 from rolecall.networks.model import TorchModel
 from rolecall.networks.per_predicate import with_predicate
 from rolecall.networks.tokenizer import cut_tokenizer, without_word_marks
+from rolecall.training.labels import build_vocabulary
 from rolecall.training.trainer import Trainer
 
 WORDS = ["Ana", "painted", "the", "door", "today"]
@@ -186,6 +187,13 @@ def test_the_predicate_is_repeated_after_its_sentence():
     inputs, segments, mask = with_predicate(subwords, torch.tensor([5, 3]), is_predicate)
     assert (inputs * mask).tolist() == [[2, 7, 8, 9, 3, 8, 9, 3], [2, 7, 3, 7, 3, 0, 0, 0]]
     assert (segments * mask).tolist() == [[0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 1, 0, 0, 0]]
+
+
+def test_an_unknown_lemma_gets_the_usual_sense_of_its_part_of_speech():
+    senses = {"ADJ": ["a.b2", "b.b2", "c.b2"], "VERB": ["d.a2", "d.a2", "e.a2", "d.b2"]}
+    documents = [build(f"w/{upos}/-/root", ([0], sense)) for upos, own in senses.items() for sense in own]
+    vocabulary = build_vocabulary([document.sentences[0] for document in documents], {}, {"senses"})
+    assert [vocabulary.unknown_sense("X", upos) for upos in ("VERB", "ADJ", None)] == ["x.a2", "x.b2", "x.b2"]
 
 
 def test_a_task_without_weight_is_left_out_of_the_model(train):

@@ -19,6 +19,7 @@ from rolecall.roles import thematic_role, without_attribute
 from rolecall.scoring.calibration import calibrated
 from rolecall.text.irregular import IRREGULAR_VERBS
 from rolecall.text.lemmas import apply_rule
+from rolecall.text.spanish_verbs import infinitives
 from rolecall.text.subwords import Encoded, Subworder
 
 Arrays = dict[str, np.ndarray]
@@ -146,7 +147,7 @@ class Annotator:
             ).T.copy()
             arrays["candidates"] = pad([predicate.candidates for predicate in predicates], -1)
             arrays |= self._run_roles(parts, predicates, arrays)
-            self._write_senses(predicates, arrays)
+            self._write_senses(parts, predicates, arrays)
             self._write_arguments(parts, predicates, arrays)
 
     def _run_words(self, parts: Sequence[Part], arrays: Arrays) -> Arrays:
@@ -223,15 +224,16 @@ class Annotator:
             lemmas = [self._irregular_verbs[form], *lemmas]
         elif seen := self.vocabulary.irregular.get(form):
             lemmas = [lemma for lemma in lemmas if lemma.lower() in seen] + seen
-        for lemma in lemmas:
+        may_be_spanish_verb = self.manifest.language == "es" and upos != "ADJ"
+        for lemma in chain(lemmas, infinitives(form) if may_be_spanish_verb else ()):
             if senses := self.vocabulary.candidates(texts, position, lemma):
                 return lemma, senses
         return lemmas[0], [UNKNOWN_SENSE]
 
-    def _write_senses(self, predicates: Sequence[Predicate], arrays: Arrays) -> None:
-        senses, ending = self.vocabulary.senses, self.vocabulary.default_sense
-        for (_, _, frame, lemma, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
-            frame.sense = senses[candidates[choice]] or (ending and lemma.lower() + ending)
+    def _write_senses(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> None:
+        for (row, _, frame, lemma, candidates), choice in zip(predicates, arrays.get("senses", ()), strict=False):
+            upos = parts[row].task.sentence.words[frame.predicate].upos
+            frame.sense = self.vocabulary.senses[candidates[choice]] or self.vocabulary.unknown_sense(lemma, upos)
 
     def _spans(self, parts: Sequence[Part], predicates: Sequence[Predicate], arrays: Arrays) -> Spans:
         probabilities = arrays["tags"]

@@ -37,8 +37,9 @@ class Vocabulary:
     #: Predicate forms that a rare rule fits, such as "won", with the lemmas they had, commonest first.
     irregular: dict[str, list[str]] = field(default_factory=dict)
     senses: list[str] = field(default_factory=lambda: [""])
-    #: What follows an unknown lemma to make its sense, such as ".01".
+    #: What follows an unknown lemma to make its sense, such as ".01"; and by UPOS, where that is another.
     default_sense: str | None = None
+    default_senses: dict[str, str] = field(default_factory=dict)
     #: Lemma or word form, in lower case, to its senses.
     lemma_senses: dict[str, list[int]] = field(default_factory=dict)
     form_senses: dict[str, list[int]] = field(default_factory=dict)
@@ -61,3 +62,7 @@ class Vocabulary:
             near = {word.lower() for word in words[max(predicate - 3, 0) : predicate + 12]}
             senses += [sense for sense, others in phrasal if near.issuperset(others)]
         return list(dict.fromkeys(senses))
+
+    def unknown_sense(self, lemma: str, upos: str | None) -> str | None:
+        ending = self.default_senses.get(upos or "", self.default_sense)
+        return ending and lemma.lower() + ending

@@ -25,7 +25,9 @@ _WORD = regex.compile(
 _PRONOUNS = r"(?:(me|te|se|nos)(l[aeo]s?)?|(l[aeo]s?))"
 _NONFINITE = regex.compile(rf"(.*[aeiáéí]r|.+[aá]ndo|.*[iy][eé]ndo){_PRONOUNS}")
 #: A command takes a written accent when pronouns follow it, unless it has one syllable.
-_COMMAND = regex.compile(rf"(.*[áéíóú].*[^aeiou][iu]?(?:[ae]n?|[ae]mos)|d[ií]|d[aá]|haz|p[oó]n|t[eé]n){_PRONOUNS}")
+_COMMAND = regex.compile(
+    rf"(d[iíaá]|h[aá]z|p[oó]n|t[eé]n|lée|crée|tráe|vámo|.*?[áéíóú].*?[^aeiou][iu]?(?:[ae]n?|[ae]mos)){_PRONOUNS}"
+)
 #: What looks like a verb before a pronoun, in words such as `parte`, `modernos` and `escándalo`.
 _NO_VERB = regex.compile(
     r"(?:.*(?:[ui]er|par|(?<!s)ter|fir|(?<!ven|cre|per|gra)mer)|ar|alar|desar|descar|baluar|estandar|duar|gendar|char"

@@ -2,7 +2,7 @@
 
 import copy
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
 from typing import TypeVar
 
@@ -157,9 +157,15 @@ def _add_senses(vocabulary: Vocabulary, sentences: Sequence[Sentence]) -> None:
     """Make each gold sense a candidate of its predicate."""
     senses = {frame.sense for sentence in sentences for frame in sentence.frames if frame.sense}
     _extend(vocabulary.senses, senses)
-    endings = Counter(sense[sense.rindex(".") :] for sense in sorted(senses) if "." in sense)
-    for ending, _ in endings.most_common(1):
-        vocabulary.default_sense = ending
+    if usual := _usual_ending(senses):
+        by_upos = defaultdict(set)
+        for sentence in sentences:
+            for frame in sentence.frames:
+                by_upos[sentence.words[frame.predicate].upos].add(frame.sense or "")
+        vocabulary.default_sense = usual
+        vocabulary.default_senses = {
+            upos: ending for upos, own in by_upos.items() if upos and (ending := _usual_ending(own)) and ending != usual
+        }
     indices = {sense: index for index, sense in enumerate(vocabulary.senses)}
     for sentence in sentences:
         texts, lemmas = [word.text for word in sentence.words], lemmas_of(sentence)
@@ -168,6 +174,11 @@ def _add_senses(vocabulary: Vocabulary, sentences: Sequence[Sentence]) -> None:
             if frame.sense and indices[frame.sense] not in vocabulary.candidates(texts, frame.predicate, lemma or form):
                 table = vocabulary.lemma_senses if lemma else vocabulary.form_senses
                 table.setdefault((lemma or form).lower(), []).append(indices[frame.sense])
+
+
+def _usual_ending(senses: Set[str]) -> str | None:
+    endings = Counter(sense[sense.rindex(".") :] for sense in sorted(senses) if "." in sense)
+    return next((ending for ending, _ in endings.most_common(1)), None)
 
 
 def sense_features(senses: Sequence[str], lexicon: Lexicon) -> np.ndarray:
