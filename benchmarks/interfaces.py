@@ -95,13 +95,24 @@ def time_ray(model: str, texts: Sequence[str], n_rounds: int = 5) -> float:
         return seconds(lambda: documents) / (n_rounds * (1 - RAY_WARM_UP))
 
 
+def compare_formats(documents: Sequence[rolecall.Document], labelling: float) -> None:
+    """Writing is timed apart and added to `labelling`: it is far shorter than the noise in that."""
+    totals = {
+        name: labelling + min(seconds(partial(write, documents)) for _ in range(3)) for name, write in WRITERS.items()
+    }
+    print(
+        "formats, as a share of jsonl: "
+        + ", ".join(f"{name} {totals['jsonl'] / total:.0%}" for name, total in totals.items())
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("text")
     parser.add_argument("--model", default="en")
     parser.add_argument("--sentences", type=int, default=1000)
     parser.add_argument("--requests", type=int, default=10_000)
-    parser.add_argument("--only", nargs="+", help="allennlp, spacy, server, ray, or the name of an output format")
+    parser.add_argument("--only", nargs="+", choices=["formats", "allennlp", "spacy", "server", "ray"])
     options = parser.parse_args()
 
     texts = [line.strip() for _, line in islice(read_lines(options.text), options.sentences)]
@@ -110,13 +121,14 @@ def main() -> None:
     pipe = statistics.median(seconds(lambda: labeler.pipe(texts)) for _ in range(3))
     print(f"{'pipe':10}{n_words / pipe:8,.0f} words/s, on {n_words:,} words and {labeler.threads} threads")
     timers = {
-        **{name: partial(seconds, lambda write=write: write(labeler.pipe(texts))) for name, write in WRITERS.items()},
         "allennlp": partial(seconds, lambda: Predictor(labeler).predict_batch_json([{"sentence": t} for t in texts])),
         "spacy": partial(time_spacy, options.model, labeler.manifest.language, texts),
         "server": partial(time_server, options.model, texts, options.requests),
         "ray": partial(time_ray, options.model, texts),
     }
-    for name in options.only or timers:
+    if "formats" in (wanted := options.only or ["formats", *timers]):
+        compare_formats(list(labeler.pipe(texts)), pipe)
+    for name in filter(timers.get, wanted):
         elapsed = timers[name]()
         print(f"{name:10}{n_words / elapsed:8,.0f} words/s{100 * pipe / elapsed:5.0f}%", flush=True)
 

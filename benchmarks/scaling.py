@@ -3,6 +3,7 @@
     python benchmarks/scaling.py TEXT [--model en] [--words 5000]
 
 TEXT has a sentence a line. Its first `--words` words are the small input, and the large one repeats them.
+The baseline for one sentence needs the `train` extra.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from speed import opening, run
+from speed import BASELINE, count_words, opening, run
 
 import rolecall
 from rolecall.labeler.folder import ModelFolder
@@ -31,6 +32,15 @@ def cold_start(model: str, text: str) -> None:
         for arguments in (["-c", "import onnxruntime"], ["-m", "rolecall", "label", "-m", model, "--text", text])
     )
     print(f"cold start: {whole:.2f} s, {whole / floor:.1f} times `import onnxruntime`")
+
+
+def one_sentence(labeler: Labeler, lines: list[str]) -> None:
+    seconds = sum(min(timeit.repeat(partial(labeler, line), number=1, repeat=3)) for line in lines)
+    with tempfile.TemporaryDirectory() as folder:
+        rolecall.write(labeler.pipe(lines), path := Path(folder, "labelled.jsonl"))
+        *_, speed = run(BASELINE, path, labeler.manifest.language, labeler.threads, "--alone")
+        ratio = count_words(path) / seconds / float(speed)
+    print(f"one sentence, warm: {1000 * seconds / len(lines):.1f} ms, {ratio:.1f} times as fast as the baseline")
 
 
 def tenfold(title: str, labeler: Labeler, small: list, large: list) -> None:
@@ -62,9 +72,7 @@ def main() -> None:
 
     labeler = rolecall.load(options.model)
     nearest = sorted(range(len(lines)), key=lambda index: abs(len(split[index]) - N_SENTENCE_WORDS))
-    usual = [lines[index] for index in nearest[:20]]
-    seconds = statistics.median(min(timeit.repeat(partial(labeler, line), number=1, repeat=3)) for line in usual)
-    print(f"one sentence of about {N_SENTENCE_WORDS} words, warm: {1000 * seconds:.1f} ms")
+    one_sentence(labeler, [lines[index] for index in nearest[:20]])
     tenfold("many records", labeler, lines, lines * 10)
     tenfold("one document", labeler, ["".join(lines)], ["".join(lines * 10)])
     words = [word for words in split for word in words][:N_LONG_SENTENCE_WORDS]

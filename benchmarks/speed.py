@@ -26,6 +26,7 @@ from rolecall.scoring.segmentation import paragraphs
 from rolecall.text.segment import sentences
 
 N_RUNS = 3
+BASELINE = Path(__file__).with_name("baseline.py")
 
 
 class Result(NamedTuple):
@@ -108,9 +109,7 @@ def main() -> None:
         if options.plot:
             plot(results, options.plot)
         if not options.no_baseline:
-            _, peak, output = run(
-                Path(__file__).with_name("baseline.py"), first, language, options.threads, options.every
-            )
+            _, peak, output = run(BASELINE, first, language, options.threads, "--every", options.every)
             results["baseline"] = Result(float(output), peak)
         print(f"{count_words(first):,} words, {options.threads} threads")
     for name, (speed, peak) in results.items():
