@@ -40,6 +40,11 @@ def labeler():
 
 
 @pytest.fixture(scope="session")
+def spanish():
+    return rolecall.load("es")
+
+
+@pytest.fixture(scope="session")
 def japanese():
     pytest.importorskip("fugashi")
     return rolecall.load("ja")

@@ -13,6 +13,7 @@ from rolecall.errors import ModelError, needs_extra
 from rolecall.labeler.folder import MANIFEST, ModelFolder, bundled_models
 from rolecall.labeler.labeler import Labeler
 from rolecall.text.segment import sentences
+from rolecall.text.spanish import split_token
 
 with needs_extra("spacy", "the spaCy component"):
     from spacy.language import Language
@@ -81,7 +82,7 @@ def make_component(nlp: Language, name: str, model: str | None, threads: int | N
 def _document(doc: Doc, language: str) -> Document:
     """The Doc's tokens, less its white space, in its own sentences if it has them."""
     text = doc.text
-    words = [Word(token.text, token.idx, token.idx + len(token)) for token in doc if not token.is_space]
+    words = [word for token in doc if not token.is_space for word in _words(token, language)]
     if doc.has_annotation("SENT_START"):
         starts = [sentence.start_char for sentence in doc.sents]
     else:
@@ -89,6 +90,13 @@ def _document(doc: Doc, language: str) -> Document:
     offsets = [word.start_char for word in words]
     cuts = sorted({0, *(bisect_left(offsets, start) for start in starts), len(words)})
     return Document(text, [Sentence(words[start:end]) for start, end in pairwise(cuts)])
+
+
+def _words(token: Token, language: str) -> Iterator[Word]:
+    """spaCy leaves `del` and `venderlo` whole, and the model has only seen their parts."""
+    start = token.idx
+    for piece in split_token(token.text) if language == "es" else [token.text]:
+        yield Word(piece, start, start := start + len(piece))
 
 
 def _store(document: Document, doc: Doc) -> None:

@@ -84,3 +84,31 @@ def test_japanese_on_sudachis_tokens():
     nlp.add_pipe("rolecall")
     *_, frame = nlp("猫が鳴いた。兄が本を読んだ。")._.frames
     assert [(a.span.text, a.case) for a in frame.arguments] == [("兄が", "ガ"), ("本を", "ヲ")]
+
+
+def test_spanish_contractions_and_pronouns_stay_whole_tokens():
+    nlp = spacy.blank("es")
+    nlp.add_pipe("rolecall")
+    doc = nlp("El dueño del taller quiere venderlo al vecino.")
+    assert [(f.span.text, f.lemma, [a.span.text for a in f.arguments]) for f in doc._.frames] == [
+        ("quiere", "querer", ["El dueño del taller", "venderlo al vecino"]),
+        ("venderlo", "vender", ["al vecino"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("en_core_web_sm", "It rained. The clerk mailed the form.", ["The clerk", "the form"]),
+        ("es_core_news_md", "Llovió. El alcalde abrió la puerta del museo.", ["El alcalde", "la puerta del museo"]),
+        ("ja_core_news_md", "雨が降った。兄が本を読んだ。", ["兄が", "本を"]),
+    ],
+)
+def test_a_trained_pipeline_keeps_its_own_labels(name, text, expected, tmp_path):
+    nlp = pytest.importorskip(name).load()
+    before = nlp(text).to_json()
+    nlp.add_pipe("rolecall")
+    nlp.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)(text)
+    assert [argument.span.text for argument in doc._.frames[-1].arguments] == expected
+    assert all(doc.to_json()[key] == before[key] for key in ("tokens", "sents", "ents"))

@@ -56,3 +56,10 @@ def test_japanese_scores_what_its_manifest_says(run, japanese, corpora):
     stated = japanese.manifest.scores["wac/test.jsonl"]["given"]
     assert figures["micro"]["f1"] == pytest.approx(stated["f1"], abs=0.5)
     assert figures["raw_text"]["cases"]["f1"] >= 78
+
+
+def test_spanish_scores_what_its_manifest_says(run, spanish, corpora):
+    assert run("data", "ancora", "--from", corpora / "es", "--output", ".")[0] == 0
+    figures = json.loads(run("evaluate", "ancora/test.jsonl", "--model", "es", "--json")[1])["systems"]["es"]
+    stated = spanish.manifest.scores["test.jsonl"]["given"]
+    assert [figures["micro"]["f1"], figures["senses"]] == pytest.approx([stated["f1"], stated["senses"]], abs=0.3)

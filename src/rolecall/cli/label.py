@@ -19,7 +19,7 @@ from rolecall.progress import Progress, say
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="files, folders, or - for stdin")
     parser.add_argument("-t", "--text", action="append", default=[], help="a text to label")
-    parser.add_argument("-m", "--model", default="en", help="en, ja, or a model folder (default: en)")
+    parser.add_argument("-m", "--model", default="en", help="en, es, ja, or a model folder (default: en)")
     add_input(parser, [*TEXT_FORMATS, *CORPUS_READERS])
     parser.add_argument(
         "--lines", dest="input_format", action="store_const", const="lines", help="each line is a text of its own"

@@ -16,7 +16,7 @@ _KEYS = {
     "--treebank": ("data.treebank", "trees to learn parsing from"),
     "--output": ("output", "the model folder to make"),
     "--encoder": ("network.encoder", "a Hugging Face encoder, by name or folder"),
-    "--start-from": ("network.start_from", "en, ja, or a model folder, to fine-tune"),
+    "--start-from": ("network.start_from", "en, es, ja, or a model folder, to fine-tune"),
     "--language": ("language", "a code such as en or de"),
     "--encoding": ("data.encoding", "of the corpus files (default: utf-8)"),
     "--epochs": ("training.epochs", "passes over the data"),

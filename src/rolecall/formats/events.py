@@ -14,6 +14,7 @@ from rolecall.roles import base_role, thematic_role
 EVENT_COLUMNS = ("agent", "predicate", "patient", "recipient", "time", "place", "negated", "modal", "sense", "score")
 
 _RELATIVE_PRONOUNS = {"who", "whom", "which", "that", "where", "when"}
+_SPANISH_RELATIVE_PRONOUNS = {"que", "quien", "quienes", "cual", "cuales", "donde", "cuando"}
 _NEGATIONS = ("ない", "無い", "ぬ", "ず", "まい")
 _SPANISH_NEGATIONS = ("no", "nunca", "jamás", "tampoco")
 #: "Maybe" has the form of a negation.
@@ -90,13 +91,21 @@ def participant(argument: Argument) -> str:
 def _antecedent(argument: Argument, sentence: Sentence) -> int | None:
     """The noun that the argument stands for, if it is the pronoun of a relative clause."""
     words = sentence.words
-    if argument.end - argument.start > 2 or words[argument.end - 1].text.lower() not in _RELATIVE_PRONOUNS:
-        return None
     index = argument.end - 1
+    links: tuple[str, ...]
+    if (pronoun := words[index].text.lower()) in _RELATIVE_PRONOUNS:
+        links, max_words = ("relcl",), 2
+    elif pronoun in _SPANISH_RELATIVE_PRONOUNS:
+        # As in "en la que". UD AnCora has no relation for relative clauses alone.
+        links, max_words = ("acl", "relcl"), 3
+    else:
+        return None
+    if argument.end - argument.start > max_words:
+        return None
     for _ in words:
         if (head := words[index].head) is None:
             break
-        if (words[index].relation or "").endswith("relcl"):
+        if (words[index].relation or "").endswith(links):
             # The "that" of "a man who likes that" comes after its verb.
             return head if head < argument.start < index else None
         index = head
