@@ -9,7 +9,7 @@ from samples import NAMES, THINGS, spans, toy_corpus
 import rolecall
 from rolecall import InputError
 from rolecall.labeler.folder import ModelFolder
-from rolecall.networks.highway import SteppedBiLSTM
+from rolecall.networks.highway import DeepBiLSTM, SteppedBiLSTM
 from rolecall.networks.word_features import read_vectors
 from rolecall.training.recipe import load_recipe
 from rolecall.training.run import train
@@ -50,7 +50,14 @@ def test_a_highway_step_is_the_papers():
         states[0, 2]
     )
     # The leftward direction starts at the last word, and not at the padding after it.
-    assert torch.allclose(layer(states, torch.tensor([3]))[0, 2, 2:], wanted, atol=1e-6)
+    assert torch.allclose(layer(states[0], torch.arange(4)[None], torch.tensor([3]))[0, 2, 2:], wanted, atol=1e-6)
+
+
+@pytest.mark.parametrize("highway", [False, True])
+def test_rows_that_share_their_inputs_get_what_copies_would(highway):
+    lstm = DeepBiLSTM(3, 2, 2, highway=highway, dropout=0, recurrent_dropout=0)
+    table, ids, lengths = torch.randn(5, 3), torch.tensor([[0, 1, 2], [0, 4, 2], [3, 1, 0]]), torch.tensor([3, 3, 2])
+    assert torch.allclose(lstm(table, lengths, ids), lstm(table[ids], lengths), atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["bilstm", "bdh-1-contextual"])

@@ -2,9 +2,9 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout
+from torch.nn.functional import dropout, embedding, linear
 
-from rolecall.networks.layers import BiLSTM, reversed_rows
+from rolecall.networks.layers import BiLSTM, mirrored, reversed_rows
 
 
 class DeepBiLSTM(nn.Module):
@@ -25,10 +25,15 @@ class DeepBiLSTM(nn.Module):
         )
         self.dropout = nn.Dropout(dropout)
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, lengths: Tensor, ids: Tensor | None = None) -> Tensor:
+        """`inputs` is [B, T, width], or a table of vectors that the rows of `ids` [B, T] share."""
         for layer in self.layers:
-            states = self.dropout(layer(states, lengths))
-        return states
+            if ids is None:
+                ids = torch.arange(inputs[:, :, 0].numel(), device=inputs.device).view(inputs.shape[:2])
+            table = inputs.flatten(0, -2)
+            states = layer(embedding(ids, table), lengths) if isinstance(layer, BiLSTM) else layer(table, ids, lengths)
+            inputs, ids = self.dropout(states), None
+        return inputs
 
 
 class SteppedBiLSTM(nn.Module):
@@ -42,16 +47,12 @@ class SteppedBiLSTM(nn.Module):
         self.carries = nn.ModuleList(nn.Linear(input_width, width, bias=False) for _ in range(2 * highway))
         self.recurrent = nn.Parameter(torch.empty(2, width, self.n_gates * width).uniform_(-(width**-0.5), width**-0.5))
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        """[B, T, 2 * width]. The two directions step together."""
-        both = states, reversed_rows(states, lengths)
-        steps = torch.stack([layer(side) for layer, side in zip(self.inputs, both, strict=True)]).float().unbind(2)
-        carried = (
-            torch.stack([layer(side) for layer, side in zip(self.carries, both, strict=True)]).unbind(2)
-            if self.highway
-            else ()
-        )
-        hidden = cell = torch.zeros(2, len(states), self.width, device=states.device)
+    def forward(self, table: Tensor, ids: Tensor, lengths: Tensor) -> Tensor:
+        """[B, T, 2 * width]. The two directions step together, and a vector that rows share is projected once."""
+        order = torch.stack([2 * ids.T, 2 * ids.gather(1, mirrored(lengths, ids.shape[1])).T + 1], 1)
+        steps = _projected(self.inputs, table, order)
+        carried = _projected(self.carries, table, order) if self.highway else ()
+        hidden = cell = torch.zeros(2, len(ids), self.width, device=ids.device)
         # One mask for all the steps (Gal and Ghahramani 2016).
         mask = dropout(torch.ones_like(hidden), self.recurrent_dropout, self.training)
         outputs = []
@@ -61,7 +62,13 @@ class SteppedBiLSTM(nn.Module):
             cell = forget * cell + let_in * new.tanh()
             hidden = let_out * cell.tanh()
             if transform:
-                hidden = torch.lerp(carried[position].float(), hidden, transform[0])
+                hidden = torch.lerp(carried[position], hidden, transform[0])
             outputs.append(hidden)
         rightward, leftward = torch.stack(outputs, 2)
         return torch.cat([rightward, reversed_rows(leftward, lengths)], 2)
+
+
+def _projected(directions: nn.ModuleList, table: Tensor, order: Tensor) -> tuple[Tensor, ...]:
+    """[2, B, width] for each step."""
+    parameters = map(torch.cat, zip(*(layer.parameters() for layer in directions), strict=True))
+    return embedding(order, linear(table, *parameters).float().view(2 * len(table), -1)).unbind()

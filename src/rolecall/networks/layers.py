@@ -59,9 +59,13 @@ class BiLSTM(nn.Module):
 def reversed_rows(states: Tensor, lengths: Tensor) -> Tensor:
     """[rows, T, width] with each row's words in reverse order, and its padding still last."""
     n_rows, n_positions = states.shape[0], states.shape[1]
-    mirrored = (lengths[:, None] - 1 - torch.arange(n_positions, device=states.device)).clamp(min=0)
-    mirrored = mirrored + n_positions * torch.arange(n_rows, device=states.device)[:, None]
-    return nn.functional.embedding(mirrored, states.flatten(0, 1))
+    ids = mirrored(lengths, n_positions) + n_positions * torch.arange(n_rows, device=states.device)[:, None]
+    return nn.functional.embedding(ids, states.flatten(0, 1))
+
+
+def mirrored(lengths: Tensor, n_positions: int) -> Tensor:
+    """[rows, T]: each row's positions from its last word back."""
+    return (lengths[:, None] - 1 - torch.arange(n_positions, device=lengths.device)).clamp(min=0)
 
 
 class AttentionLayer(nn.Module):

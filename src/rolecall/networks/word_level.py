@@ -61,7 +61,7 @@ class LayerMix(nn.Module):
         self.scale = nn.Parameter(torch.ones(1))
 
     def forward(self, subwords: Tensor, owners: Tensor, n_words: int) -> Tensor:
-        layers = self.transformer(
+        layers = self.transformer.eval()(
             subwords, attention_mask=(owners != -2).long(), output_hidden_states=True
         ).hidden_states
         means = word_means(torch.stack(layers), owners, n_words).float()
@@ -172,20 +172,23 @@ class SupertagLabeler(nn.Module):
         self, features: Tensor, lengths: Tensor, rows: Tensor, predicates: Tensor, subwords: Tensor, owners: Tensor
     ) -> Tensor:
         """[P, T, tags], where every role is a B tag."""
-        context = [self.context(subwords, owners, features.shape[1])[rows]] if self.context else []
-        features, each = features[rows], torch.arange(len(rows), device=rows.device)
-        is_predicate = torch.arange(features.shape[1], device=rows.device) == predicates[:, None]
-        lemmas = features[each, predicates, LEMMA]
+        n_words, each = features.shape[1], torch.arange(len(rows), device=rows.device)
+        ids = torch.arange(features[:, :, 0].numel(), device=rows.device)
+        # A sentence's readings differ only at the predicate, so the inputs are each word once, and each predicate.
+        sources = torch.cat([ids, rows * n_words + predicates])
+        is_predicate = torch.arange(len(sources), device=rows.device) >= len(ids)
+        readings = ids.view(-1, n_words)[rows].index_put((each, predicates), len(ids) + each)
+        words, lemmas = features.flatten(0, 1)[sources], features[rows, predicates, LEMMA]
         inputs = [
-            *self.tables(features[:, :, WORD]),
-            self.pos(features[:, :, POS]),
-            self.lemmas(lemmas)[:, None] * is_predicate[:, :, None],
-            self.supertags(features[:, :, SUPERTAG]),
+            *self.tables(words[:, WORD]),
+            self.pos(words[:, POS]),
+            self.lemmas(words[:, LEMMA]) * is_predicate[:, None],
+            self.supertags(words[:, SUPERTAG]),
             self.flag(is_predicate.long()),
-            *context,
+            *([self.context(subwords, owners, n_words).flatten(0, 1)[sources]] if self.context else []),
         ]
-        states = self.lstm(torch.cat(inputs, 2), lengths[rows])
+        states = self.lstm(torch.cat(inputs, 1), lengths[rows], readings)
         pairs = torch.cat([states, states[each, predicates][:, None].expand_as(states)], 2)
         weights = relu(self.by_lemma(self.output_lemmas(lemmas))[:, None] + self.by_role(self.output_roles))
-        scores = (pairs @ weights.transpose(1, 2)).float()
+        scores = (weights @ pairs.transpose(1, 2)).transpose(1, 2).float()
         return torch.cat([scores[:, :, :1], pad(scores[:, :, 1:, None], (0, 1), value=MASKED).flatten(2)], 2)
