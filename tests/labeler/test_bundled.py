@@ -3,10 +3,23 @@
 import json
 
 import pytest
-from samples import cases
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import assert_well_formed, cases
 
-import rolecall
 from rolecall.labeler.folder import BUNDLED, bundled_models
+
+#: What each language's rules for words and subwords treat apart.
+PIECES = {
+    "en": ["Li ", "sent ", "it ", "[SEP]", "🙂", ".", "\u200b", "\n", " to "],
+    "es": ["del", "AL", "da\u0301r", "selo", "vio", "¿", ".", "İ", " ", "\n", "<s>"],
+    "ja": ["猫", "が", "見た", "。", "「", "ｶﾞ", "㍿", "\0", " ", "\n", "<s>"],
+}
+
+
+@pytest.fixture(scope="module", params=bundled_models())
+def bundled(request):
+    return request.getfixturevalue({"en": "labeler", "es": "spanish", "ja": "japanese"}[request.param])
 
 
 def holds(case, document):
@@ -26,13 +39,19 @@ def holds(case, document):
     )
 
 
-@pytest.mark.parametrize("name", bundled_models())
-def test_the_kinds_of_sentence_that_other_tools_get_wrong(name):
-    if name == "ja":
-        pytest.importorskip("fugashi")
-    labeler, own = rolecall.load(name), [case for case in cases("sentences.jsonl") if case["lang"] == name]
-    failed = [case["about"] for case in own if not holds(case, labeler(case["text"]))]
+def test_the_kinds_of_sentence_that_other_tools_get_wrong(bundled):
+    own = [case for case in cases("sentences.jsonl") if case["lang"] == bundled.name]
+    failed = [case["about"] for case in own if not holds(case, bundled(case["text"]))]
     assert own and len(failed) <= 1, failed
+
+
+@settings(max_examples=40)
+@given(data=st.data())
+def test_any_text_gives_a_well_formed_document(bundled, data):
+    text = data.draw(st.text() | st.lists(st.sampled_from(PIECES[bundled.name])).map("".join))
+    document = bundled(text)
+    assert document.text == text
+    assert_well_formed(document)
 
 
 @pytest.mark.parametrize("name", bundled_models())

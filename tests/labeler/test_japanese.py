@@ -4,8 +4,6 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from samples import assert_well_formed, dumps, spans
 
 
@@ -37,17 +35,6 @@ def test_spaces_half_width_kana_and_full_width_digits_keep_their_offsets(japanes
 def test_events(japanese, text, negated):
     (row,) = csv.DictReader(io.StringIO(dumps([japanese(text)], "events")))
     assert (row["agent"], row["patient"], row["negated"]) == ("妹は", "魚を", negated)
-
-
-@settings(max_examples=40)
-@given(
-    st.text()
-    | st.lists(st.sampled_from(["猫", "が", "見た", "。", "「", "ｶﾞ", "㍿", "\0", " ", "\n", "<s>"])).map("".join)
-)
-def test_any_text_gives_a_well_formed_document(japanese, text):
-    document = japanese(text)
-    assert document.text == text
-    assert_well_formed(document)
 
 
 def test_a_very_long_sentence_is_labelled_to_its_end(japanese):

@@ -7,8 +7,6 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from samples import assert_well_formed, build, cases, relative_clause, spans, texts
 
 import rolecall
@@ -63,16 +61,6 @@ def test_a_noun_that_looks_like_an_irregular_verb_keeps_its_lemma(labeler):
 @pytest.mark.parametrize("text", ["", " \n", "The red barn."])
 def test_no_predicate_gives_no_frames(labeler, text):
     assert spans(labeler(text)) == []
-
-
-@settings(max_examples=40)
-@given(
-    st.text() | st.lists(st.sampled_from(["Li", "sent", "it", "[SEP]", "🙂", ".", "\u200b", "\n", "to"])).map(" ".join)
-)
-def test_any_text_gives_a_well_formed_document(labeler, text):
-    document = labeler(text)
-    assert document.text == text
-    assert_well_formed(document)
 
 
 def test_odd_characters_keep_their_offsets(labeler):

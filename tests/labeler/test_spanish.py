@@ -4,8 +4,6 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from samples import assert_well_formed, dumps, spans
 
 
@@ -42,17 +40,6 @@ def test_events(spanish):
         ("La empresa", "el solar", "false"),
         ("La empresa que compró el solar", "los impuestos", "true"),
     ]
-
-
-@settings(max_examples=40)
-@given(
-    st.text()
-    | st.lists(st.sampled_from(["del", "AL", "da\u0301r", "selo", "vio", "¿", ".", "İ", " ", "\n", "<s>"])).map("".join)
-)
-def test_any_text_gives_a_well_formed_document(spanish, text):
-    document = spanish(text)
-    assert document.text == text
-    assert_well_formed(document)
 
 
 def test_a_very_long_sentence_is_labelled_to_its_end(spanish):

@@ -232,3 +232,5 @@ def test_a_sentencepiece_vocabulary_is_cut_to_its_language():
     cut, sources = cut_tokenizer(without_word_marks(tokenizer), ["犬犬", "猫"], 8)
     assert [pieces[old] for (old,) in sources] == ["<unk>", "a", "b", "猫", "犬", "▁", "猫猫", "犬犬"]
     assert cut.encode(" ab犬犬").tokens == ["a", "b", "犬犬"]
+    _, sources = cut_tokenizer(tokenizer, ["犬犬", "猫"], 4)
+    assert [pieces[old] for (old,) in sources] == ["<unk>", "a", "猫", "犬犬"]

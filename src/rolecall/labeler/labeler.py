@@ -1,7 +1,7 @@
 """The labeler: texts in, documents out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -29,8 +29,9 @@ class _Buffer:
     documents: list[Document] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
     size: int = 0
-    #: Each running batch, with its number of words.
-    batches: list[tuple[Future[None], int]] = field(default_factory=list)
+    #: What returns once each batch is done, with its number of words.
+    batches: list[tuple[Callable[[], None], int]] = field(default_factory=list)
+    is_last: bool = False
     #: What stopped the input, to be raised once the records before it are out.
     error: Exception | None = None
 
@@ -100,9 +101,13 @@ class Labeler:
             running = _Buffer()
             for buffer in self._buffers(map(blank, inputs), buffer_words):
                 # Started before the last one is handed out, so that the cores work while the caller does.
-                for batch in reversed(self.annotator.plan(buffer.tasks)):
+                batches = self.annotator.plan(buffer.tasks)
+                # For a short text, starting a thread would add a tenth to the wait.
+                is_alone = len(batches) == 1 and not running.batches and buffer.is_last
+                for batch in reversed(batches):
                     n_words = sum(part.window.own_end - part.window.own_start for part in batch)
-                    buffer.batches.append((pool.submit(self.annotator.run, batch), n_words))
+                    work = partial(self.annotator.run, batch)
+                    buffer.batches.append((work if is_alone else pool.submit(work).result, n_words))
                 yield from self._finish(running, on_progress)
                 running = buffer
                 if not buffer_words:
@@ -127,11 +132,12 @@ class Labeler:
                     buffer, limit = _Buffer(), min(4 * limit + 1, buffer_words)
         except Exception as error:
             buffer.error = error
+        buffer.is_last = True
         yield buffer
 
     def _finish(self, buffer: _Buffer, on_progress: Callable[[int], None] | None) -> Iterator[Document]:
-        for future, n_words in buffer.batches:
-            future.result()
+        for wait, n_words in buffer.batches:
+            wait()
             if on_progress:
                 on_progress(n_words)
         self.annotator.finish(buffer.tasks)

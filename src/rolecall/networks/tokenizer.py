@@ -26,8 +26,8 @@ def without_word_marks(tokenizer: Tokenizer) -> Tokenizer:
 def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tuple[Tokenizer, list[list[int]]]:
     """A multilingual SentencePiece tokenizer, cut down to one language.
 
-    It keeps every single character, so that no text becomes unknown, and whatever `words` are split into. The
-    commonest other subwords that are spelt with the language's letters fill it up to `size`.
+    It keeps whatever `words` are split into. Single characters fill it up to `size`, so that little text becomes
+    unknown, and after them the other subwords that are spelt with the language's letters; the commonest come first.
     """
     settings = json.loads(tokenizer.to_str())
     model = settings["model"]
@@ -36,12 +36,13 @@ def cut_tokenizer(tokenizer: Tokenizer, words: Iterable[str], size: int) -> tupl
     counts = Counter(map(plain, words))
     used = tokenizer.encode_batch([" " + word for word in counts], add_special_tokens=False)
     kept = {token["id"] for token in settings["added_tokens"]} | {number for word in used for number in word.ids}
-    kept.update(number for number, (piece, _) in enumerate(model["vocab"]) if len(piece) == 1)
     letters = _own_letters(counts) | {piece[0] for word in used for piece in word.tokens if piece[0] == _WORD_MARK}
-    others = [
-        number for number, (piece, _) in enumerate(model["vocab"]) if number not in kept and letters >= set(piece)
-    ]
-    others.sort(key=lambda number: -model["vocab"][number][1])
+    ranks = {
+        number: (len(piece) > 1, -score)
+        for number, (piece, score) in enumerate(model["vocab"])
+        if number not in kept and (len(piece) == 1 or letters >= set(piece))
+    }
+    others = sorted(ranks, key=ranks.__getitem__)
     old_ids = sorted(chain(kept, others[: max(size - len(kept), 0)]))
 
     new_ids = {old: new for new, old in enumerate(old_ids)}
