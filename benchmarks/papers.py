@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ def trained(name: str, n_seeds: int, settings: Sequence[str]) -> list[Path]:
     return folders
 
 
+@cache
 def labelled(folder: Path, path: Path) -> tuple[list[rolecall.Document], list[rolecall.Document]]:
     labeler = rolecall.load(folder)
     gold = list(with_supertags(rolecall.read(path), labeler.annotator.vocabulary.supertag_model))
@@ -104,7 +106,7 @@ def by_kind_and_role(folder: Path, path: Path) -> list[str]:
     """F1 for verbs and for nouns, of ARG0, ARG1, ARG2 and the modifiers."""
     cells = []
     for kind in ("verb", "noun"):
-        gold, system = labelled(folder, path)
+        gold, system = deepcopy(labelled(folder, path))
         for wanted, given in aligned(gold, system):
             given.frames = [frame for frame in given.frames if kind_of(wanted, frame.predicate) == kind]
         roles = report(Tally.of(aligned(filtered(gold, kinds=[kind]), system)))["by_role"]

@@ -3,6 +3,7 @@
     python benchmarks/scaling.py TEXT [--model en] [--words 5000]
 
 TEXT has a sentence a line. Its first `--words` words are the small input, and the large one repeats them.
+A stream goes on through TEXT, since new words and long sentences are what take memory.
 The baseline for one sentence needs the `train` extra.
 """
 
@@ -17,6 +18,7 @@ from pathlib import Path
 from speed import BASELINE, count_words, opening, run
 
 import rolecall
+from rolecall.formats.files import read_lines
 from rolecall.labeler.folder import ModelFolder
 from rolecall.labeler.labeler import Labeler
 from rolecall.text.segment import sentences
@@ -48,7 +50,8 @@ def tenfold(title: str, labeler: Labeler, small: list, large: list) -> None:
     print(f"{title}: {first:.2f} s, and {second / first:.1f} times that for ten times the input", flush=True)
 
 
-def stream(model: str, lines: list[str]) -> None:
+def stream(model: str, text: str) -> None:
+    lines = [line for _, line in read_lines(text)]
     with tempfile.TemporaryDirectory() as folder:
         for n_records in (N_RECORDS, 4 * N_RECORDS):
             (path := Path(folder, "lines.txt")).write_text("".join(islice(cycle(lines), n_records)), "utf-8")
@@ -68,7 +71,7 @@ def main() -> None:
     split = [[word.text for words in sentences(line, language) for word in words] for line in lines]
     # Before this process holds a model: a child's peak memory starts at its parent's.
     cold_start(options.model, lines[0].strip())
-    stream(options.model, lines)
+    stream(options.model, options.text)
 
     labeler = rolecall.load(options.model)
     nearest = sorted(range(len(lines)), key=lambda index: abs(len(split[index]) - N_SENTENCE_WORDS))

@@ -24,7 +24,8 @@ from rolecall.text.subwords import Encoded, Subworder
 
 Arrays = dict[str, np.ndarray]
 
-_BATCH_SUBWORDS = 768
+#: Each thread's memory grows with this, and twice as many are no faster.
+_BATCH_SUBWORDS = 384
 #: In subwords. More padding than this takes longer than starting another batch.
 _MAX_PADDING = 48
 

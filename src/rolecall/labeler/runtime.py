@@ -26,7 +26,9 @@ class OnnxBackend:
         options.enable_mem_pattern = False
         self._stages = {}
         for stage in STAGES:
-            session = onnxruntime.InferenceSession(folder.read(f"{stage}.onnx"), options, [provider])
+            # Read for its checksum alone: given the bytes, a session would hold on to them beside its own copy.
+            folder.read(name := f"{stage}.onnx")
+            session = onnxruntime.InferenceSession(folder.path / name, options, [provider])
             # Where the provider does not start, ONNX Runtime quietly takes the CPU.
             if provider not in session.get_providers():
                 raise ModelError(
