@@ -19,7 +19,7 @@ def draw(reports: Mapping[str, Mapping[str, Any]], folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     # A role or file name with dollar signs is not a formula.
     with matplotlib.rc_context({"text.parse_math": False}):
-        figures = {key: _breakdown(reports, key) for key in _TITLES} | {
+        figures = {key: breakdown(reports, key) for key in _TITLES} | {
             "confusion": _confusion(next(iter(reports.values())))
         }
         for name, figure in figures.items():
@@ -27,7 +27,7 @@ def draw(reports: Mapping[str, Mapping[str, Any]], folder: Path) -> list[Path]:
     return [folder / f"{name}.png" for name in figures]
 
 
-def _breakdown(reports: Mapping[str, Mapping[str, Any]], key: str) -> Figure:
+def breakdown(reports: Mapping[str, Mapping[str, Any]], key: str) -> Figure:
     figure = Figure((8, 4.2), layout="constrained")
     axes = figure.subplots()
     groups = list(next(iter(reports.values()))[key])[:_N_ROLES]
