@@ -171,3 +171,9 @@ def test_labelling_imports_no_training_library():
 def test_the_docstring_examples():
     results = [doctest.testmod(module) for module in (rolecall, labeler_module)]
     assert [(result.failed, result.attempted > 0) for result in results] == [(0, True)] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_model_loads_from_a_folder_whose_name_is_not_utf8(tmp_path):
+    (folder := tmp_path / "mod\udce8le").symlink_to(BUNDLED / "en")
+    assert rolecall.load(folder)("Li left.").sentences[0].frames[0].lemma == "leave"

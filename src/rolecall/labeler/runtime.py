@@ -26,9 +26,11 @@ class OnnxBackend:
         options.enable_mem_pattern = False
         self._stages = {}
         for stage in STAGES:
-            # Read for its checksum alone: given the bytes, a session would hold on to them beside its own copy.
-            folder.read(name := f"{stage}.onnx")
-            session = onnxruntime.InferenceSession(folder.path / name, options, [provider])
+            # Not by its path, which ONNX Runtime refuses unless it is UTF-8.
+            session = onnxruntime.InferenceSession(folder.read(f"{stage}.onnx"), options, [provider])
+            # It keeps the whole file only to start again on the CPU, should another provider fail.
+            session.disable_fallback()
+            session._model_bytes = None
             # Where the provider does not start, ONNX Runtime quietly takes the CPU.
             if provider not in session.get_providers():
                 raise ModelError(
