@@ -19,7 +19,8 @@ from rolecall.scoring.report import aligned, report
 from rolecall.scoring.tally import Tally
 from rolecall.training.recipe import load_recipe
 
-_KEPT = ("uas", "las", "supertags", "micro", "macro", "identification", "classification", "with_senses", "by_length")
+_OF_WORDS = ("uas", "las", "supertags")
+_OF_ROLES = ("micro", "macro", "identification", "classification", "with_senses", "by_length")
 ROLE_GROUPS = ("ARG0", "ARG1", "ARG2", "ARGM")
 
 
@@ -72,7 +73,7 @@ def _scores(folder: Path, corpora: Mapping[str, Path]) -> dict[str, Any]:
         gold = list(with_supertags(rolecall.read(path), vocabulary.supertag_model))
         system = list(labeler.pipe(gold, keep_predicates=True))
         whole = report(Tally.of(aligned(gold, system)))
-        scores[title] = {key: whole[key] for key in _KEPT if vocabulary.roles or not isinstance(whole[key], dict)}
+        scores[title] = {key: whole[key] for key in _OF_WORDS + _OF_ROLES * bool(whole["micro"]["predicted"])}
         if title == "test" and vocabulary.heads_only and labeler.manifest.language == "en":
             scores[title] |= {kind: _by_role_group(kind, *deepcopy((gold, system))) for kind in ("verb", "noun")}
     return json.loads(json.dumps(scores), parse_float=lambda text: round(float(text), 3))
