@@ -24,7 +24,7 @@ from rolecall.text.subwords import Encoded, Subworder
 
 Arrays = dict[str, np.ndarray]
 
-#: Each thread's memory grows with this, and twice as many are no faster.
+#: Each thread's memory grows with this, and twice as many are no faster with AVX2.
 _BATCH_SUBWORDS = 384
 #: In subwords. More padding than this takes longer than starting another batch.
 _MAX_PADDING = 48
