@@ -2,12 +2,15 @@ import http.client
 import json
 import signal
 import threading
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import pytest
 from samples import cases, spans
 
+import rolecall
 from rolecall import Document, InputError
+from rolecall.server.app import create_app
 from rolecall.server.batcher import Batcher, Job
 
 TEXTS = [case["text"] for case in cases("sentences.jsonl") if case["lang"] == "en"]
@@ -108,6 +111,22 @@ def test_waiting_jobs_share_one_call_and_a_full_queue_refuses(labeler):
     assert spy.calls == [["a"], ["b", 3, "d"], ["d"]]
     assert [jobs[index].reply.result() for index in (0, 1, 3)] == ["a", "b", "d"]
     assert isinstance(jobs[2].reply.exception(), InputError)
+
+
+def test_requests_together_use_no_more_threads_than_were_given():
+    labeler, running, seen = rolecall.load("en", threads=2), [], set()
+    create_app({"en": labeler})
+
+    def run(batch):
+        running.append(batch)
+        time.sleep(0.005)
+        seen.add(len(running))
+        running.pop()
+
+    labeler.annotator.run = run
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(labeler, [LONG] * 3))
+    assert max(seen) <= 2
 
 
 def test_a_full_queue_gives_503_and_sigterm_finishes_what_was_accepted(serving):

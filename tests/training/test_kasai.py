@@ -13,6 +13,7 @@ from rolecall.networks.highway import DeepBiLSTM, SteppedBiLSTM
 from rolecall.networks.word_features import read_vectors
 from rolecall.training.recipe import load_recipe
 from rolecall.training.run import train
+from rolecall.training.tune import default_ranges
 
 WORDS = ["Ana", "painted", "the", "door", "today"]
 
@@ -92,6 +93,12 @@ def test_the_recipes_have_the_papers_size():
     for language in ("en", "es"):
         network = load_recipe(f"kasai2019/{language}/bdh-1").network
         assert (network.role_width, network.role_layers, network.dropout, network.highway) == (512, 4, 0.5, True)
+
+
+@pytest.mark.parametrize("name", ["kasai2019/en/pos", "kasai2019/en/bdh"])
+def test_the_default_search_has_only_keys_that_the_network_takes(name):
+    settings = {key: span.high for span in default_ranges(load_recipe(name)) for key in span.keys}
+    assert load_recipe(name, settings).network.dropout == 0.7
 
 
 def test_a_helper_that_is_missing_is_named(train_recipe, tmp_path):

@@ -173,6 +173,8 @@ def test_a_student_learns_from_its_teacher_what_gold_does_not_show(train, traine
 def test_the_per_predicate_network_labels_given_predicates(train):
     folder = train({"network.kind": "per-predicate"})
     assert scores(folder) == {"given": {"f1": 100}}
+    with pytest.raises(InputError, match="teacher must be a model of the fast network"):
+        train({"distill.teacher": str(folder), "distill.text": "unread.txt"})
     labeler = rolecall.load(folder)
     assert spans(labeler(words=WORDS, predicates=[1])) == [
         (1, [1], [("ARG0", 0, 1), ("ARG1", 2, 4), ("ARGM-TMP", 4, 5)])

@@ -8,7 +8,7 @@ from typing import Any
 
 import rolecall
 from rolecall.cli.label import input_files
-from rolecall.cli.options import add_hardware, add_input
+from rolecall.cli.options import add_hardware, add_input, load_model
 from rolecall.cli.output import check_output
 from rolecall.corpora.supertags import with_supertags
 from rolecall.document import Document, sentences_of
@@ -123,7 +123,7 @@ def _labelled(
         return list(
             rolecall.read(name, None if output_format(name) else options.input_format, encoding=options.encoding)
         ), {}
-    labeler = rolecall.load(name, threads=options.threads, device=options.device)
+    labeler = load_model(name, options)
     notes: dict[str, Any] = {"predicates_were": options.predicates}
     if labeler.annotator.vocabulary.supertags:
         notes["supertag_model"] = labeler.annotator.vocabulary.supertag_model

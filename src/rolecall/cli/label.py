@@ -7,8 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import rolecall
-from rolecall.cli.options import add_hardware, add_input, add_output
+from rolecall.cli.options import add_hardware, add_input, add_output, load_model
 from rolecall.cli.output import check_output, emit
 from rolecall.errors import InputError
 from rolecall.formats.files import STDIN, Source
@@ -48,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
     if options.ray:
         _run_on_cluster(files, options)
         return
-    labeler = rolecall.load(options.model, threads=options.threads, device=options.device)
+    labeler = load_model(options.model, options)
     records = (
         read_inputs(file, options.input_format, encoding=options.encoding, column=options.column, words=options.words)
         for file in files

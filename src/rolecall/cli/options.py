@@ -1,10 +1,16 @@
 """Options that several commands share."""
 
 import argparse
+import os
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
+import rolecall
 from rolecall.formats.kinds import KINDS
 from rolecall.formats.registry import WRITERS
+
+if TYPE_CHECKING:
+    from rolecall.labeler.labeler import Labeler
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +35,12 @@ def add_input(parser: argparse.ArgumentParser, formats: Iterable[str]) -> None:
 def add_hardware(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: all, up to 8)")
     parser.add_argument("--device", type=str.lower, choices=("cpu", "cuda"), default="cpu", help="(default: cpu)")
+
+
+def load_model(model: str, options: argparse.Namespace) -> "Labeler":
+    # Each of the labeler's threads runs batches of its own, and PyTorch would give every one of them all the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    return rolecall.load(model, threads=options.threads, device=options.device)
 
 
 def add_output(parser: argparse.ArgumentParser, default: str) -> None:

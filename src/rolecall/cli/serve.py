@@ -5,8 +5,7 @@ import signal
 import socket
 from pathlib import Path
 
-import rolecall
-from rolecall.cli.options import add_hardware, at_least
+from rolecall.cli.options import add_hardware, at_least, load_model
 from rolecall.errors import InputError, needs_extra
 from rolecall.progress import say
 
@@ -38,10 +37,7 @@ def run(options: argparse.Namespace) -> None:
     names = [Path(model).absolute().name for model in models]
     if len(set(names)) < len(names):
         raise InputError(f"the models' folders must have different names, not {', '.join(names)}")
-    labelers = {
-        name: rolecall.load(model, threads=options.threads, device=options.device)
-        for name, model in zip(names, models, strict=True)
-    }
+    labelers = {name: load_model(model, options) for name, model in zip(names, models, strict=True)}
     limits = {name: value for name in ("max_body_bytes", "max_waiting") if (value := getattr(options, name))}
     server = uvicorn.Server(uvicorn.Config(create_app(labelers, **limits), log_level="warning", access_log=False))
     # Uvicorn finishes the requests that it has accepted, and then hands the signal on to this handler.

@@ -23,18 +23,19 @@ _KEYS = {
     "--seed": ("seed", "of every random choice"),
     "--threads": ("training.threads", "cores to use"),
 }
+_CORPORA, _NUMBERS = ("--train", "--dev", "--test", "--treebank"), ("--epochs", "--seed", "--threads")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "recipe", nargs="?", metavar="RECIPE", help="a TOML file, or a shipped recipe's name, such as en or conll2009"
     )
-    for index, (flag, (key, description)) in enumerate(_KEYS.items()):
-        if index < 4:
+    for flag, (key, description) in _KEYS.items():
+        if flag in _CORPORA:
             parser.add_argument(flag, dest=key, nargs="+", action="extend", metavar="PATH", help=description)
         else:
             parser.add_argument(
-                flag, dest=key, type=int if index > 8 else str, metavar=flag[2:].upper(), help=description
+                flag, dest=key, type=int if flag in _NUMBERS else str, metavar=flag[2:].upper(), help=description
             )
     parser.add_argument(
         "--set",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from rolecall.document import Document
 from rolecall.errors import InputError, ModelError, needs_extra
 from rolecall.formats.files import Source
-from rolecall.labeler.annotator import Annotator, Task
+from rolecall.labeler.annotator import Annotator, Part, Task
 from rolecall.labeler.folder import WEIGHTS, ModelFolder
 from rolecall.labeler.glosses import load_glosses
 from rolecall.labeler.records import Input, prepare
@@ -58,6 +59,8 @@ class Labeler:
             japanese.tagger()
         self.annotator = annotator_of(folder, device)
         self._glosses = load_glosses(self.manifest.language)
+        #: Held while a batch runs. `threads` bounds each call, so whoever makes several at once can bound them here.
+        self.core: AbstractContextManager[object] = nullcontext()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the model's name, not its weights. Its checksums let a cache tell two models apart."""
@@ -106,7 +109,7 @@ class Labeler:
                 is_alone = len(batches) == 1 and not running.batches and buffer.is_last
                 for batch in reversed(batches):
                     n_words = sum(part.window.own_end - part.window.own_start for part in batch)
-                    work = partial(self.annotator.run, batch)
+                    work = partial(self._run, batch)
                     buffer.batches.append((work if is_alone else pool.submit(work).result, n_words))
                 yield from self._finish(running, on_progress)
                 running = buffer
@@ -116,6 +119,10 @@ class Labeler:
             yield from self._finish(running, on_progress)
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _run(self, batch: Sequence[Part]) -> None:
+        with self.core:
+            self.annotator.run(batch)
 
     def _buffers(self, blanks: Iterable[tuple[Document, list[Task]]], buffer_words: int) -> Iterator[_Buffer]:
         buffer = _Buffer()

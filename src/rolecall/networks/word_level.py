@@ -61,7 +61,7 @@ class LayerMix(nn.Module):
         self.scale = nn.Parameter(torch.ones(1))
 
     def forward(self, subwords: Tensor, owners: Tensor, n_words: int) -> Tensor:
-        layers = self.transformer.eval()(
+        layers = self.transformer(
             subwords, attention_mask=(owners != -2).long(), output_hidden_states=True
         ).hidden_states
         means = word_means(torch.stack(layers), owners, n_words).float()

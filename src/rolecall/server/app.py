@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from html import escape
 from pathlib import Path
+from threading import Semaphore
 from typing import Annotated, Any, Literal
 
 from fastapi import FastAPI, HTTPException, Query, Request, Response
@@ -53,6 +54,9 @@ def create_app(
 ) -> FastAPI:
     """The first model is the default."""
     default = next(iter(labelers))
+    cores = Semaphore(labelers[default].threads)
+    for labeler in labelers.values():
+        labeler.core = cores
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Batcher]]:

@@ -27,6 +27,8 @@ def distilled(recipe: Recipe, roles: Sequence[str], held_out: HeldOut, cache: Pa
     if not recipe.distill.teacher:
         raise InputError("distill.text needs distill.teacher, the model that labels it")
     teacher = Labeler(recipe.distill.teacher, threads=recipe.training.threads)
+    if teacher.manifest.network.get("kind", "fast") != "fast":
+        raise InputError("distill.teacher must be a model of the fast network", recipe.distill.teacher)
     # Leaving doubtful arguments out would teach that their words have no role.
     teacher.manifest.cutoff = 0
     teacher.annotator = recorder = Recorder(teacher.annotator)

@@ -201,7 +201,7 @@ class Tune:
 @dataclass
 class Recipe:
     output: Path | None = None
-    #: "en" and "ja" split raw text by their own rules. By default that of `start_from`, or else none in particular.
+    #: "en", "es" and "ja" split raw text by their own rules. By default that of `start_from`, or else none.
     language: str | None = None
     seed: int = _between(1, 0)
     quantize: bool = True

@@ -66,6 +66,8 @@ def tune(name: str | None, overrides: Mapping[str, object]) -> dict[str, float]:
 def default_ranges(recipe: Recipe) -> list[Range]:
     """Those of the hyperparameters of Nakamura et al. (2021) that the recipe uses, wide enough for their Table 7."""
     has_roles, has_trees = bool(recipe.data.train), bool(recipe.data.treebank)
+    if recipe.network.kind.startswith("supertag"):
+        return [Range(["training.head_rate"], 1e-4, 1e-2, True), Range(["network.dropout"], 0, 0.7)]
     if recipe.network.kind == "fast":
         ranges = [Range(["training.encoder_rate"], 1e-5, 1e-3, True), Range(["training.head_rate"], 1e-4, 1e-2, True)]
     else:
