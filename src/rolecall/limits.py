@@ -1,4 +1,4 @@
-"""The sizes past which input is refused, and the cores that a process may use."""
+"""The sizes past which input is refused, and the memory and cores that a process may use."""
 
 import math
 import os
@@ -10,6 +10,9 @@ MAX_RECORD = 10_000_000
 MAX_WORD = 1_000_000
 #: Of a file to label. A line of JSONL may hold much beside its text.
 MAX_LINE = 100_000_000
+
+#: The entries of each cache of words. A stream fills them early, and its memory then stays flat.
+CACHED_WORDS = 10_000
 
 _CGROUP = Path("/sys/fs/cgroup")
 

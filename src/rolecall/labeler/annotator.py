@@ -15,6 +15,7 @@ from rolecall.labeler.spans import Spans, best_tags, constrain, deep_roles_of, g
 from rolecall.labeler.trees import best_trees, join_trees
 from rolecall.labeler.vocabulary import UNKNOWN_SENSE, Vocabulary
 from rolecall.labeler.windows import Window, batches, windows
+from rolecall.limits import CACHED_WORDS
 from rolecall.roles import thematic_role, without_attribute
 from rolecall.scoring.calibration import calibrated
 from rolecall.text.irregular import IRREGULAR_VERBS
@@ -104,7 +105,7 @@ class Annotator:
         self._kinship = (families[:, None] == families).astype(np.float32)
         self._irregular_verbs = IRREGULAR_VERBS.get(manifest.language, {})
         rules = vocabulary.lemma_rules
-        self._lemma: Callable[[str, int], str | None] = lru_cache(maxsize=50_000)(
+        self._lemma: Callable[[str, int], str | None] = lru_cache(CACHED_WORDS)(
             lambda text, rule: apply_rule(text, rules[rule]) if rule < len(rules) else None
         )
 

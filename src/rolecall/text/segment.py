@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 import regex
 
 from rolecall.document import Word
+from rolecall.limits import CACHED_WORDS
 from rolecall.text import english, japanese, spanish
 
 _CHUNK = regex.compile(r"[^\s\u200b\u2060\ufeff\x00-\x1f\x7f]+")
@@ -32,7 +33,7 @@ _STARTERS = frozenset(
 _CUES = {"es": (frozenset(f"{title}." for title in spanish.TITLES.split()), frozenset(spanish.STARTERS.split()))}
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(CACHED_WORDS)
 def _cached(split: Callable[[str], list[str]], chunk: str) -> list[str]:
     return split(chunk)
 

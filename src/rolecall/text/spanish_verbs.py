@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import regex
 
+from rolecall.limits import CACHED_WORDS
 from rolecall.text.subwords import plain
 
 _UNACCENTED = str.maketrans("áéíóú", "aeiou")
@@ -59,7 +60,7 @@ _FORMS = _table(
 )
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(CACHED_WORDS)
 def infinitives(word: str) -> tuple[str, ...]:
     """The likelier first. Most are no verbs at all, so a lexicon must choose: `digas` gives `decir` and `digar`."""
     form = plain(word).lower().translate(_UNACCENTED)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
+from rolecall.limits import CACHED_WORDS
 from rolecall.text.japanese import split_chunk
 
 N_SHAPES = 8
@@ -66,10 +67,10 @@ class Subworder:
         framed = tokenizer.encode("a")
         body = [i for i, sequence in enumerate(framed.sequence_ids) if sequence is not None]
         self._opening, self._closing = framed.ids[: body[0]], framed.ids[body[-1] + 1 :]
-        self.encode_whole: Callable[[str], Encoded] = lru_cache(maxsize=50_000)(self._encode)
+        self.encode_whole: Callable[[str], Encoded] = lru_cache(CACHED_WORDS)(self._encode)
         self.encode = self.encode_whole
         if presplit:
-            self.encode = lru_cache(maxsize=50_000)(partial(self._encode, presplit=presplit))
+            self.encode = lru_cache(CACHED_WORDS)(partial(self._encode, presplit=presplit))
 
     def _encode(self, word: str, presplit: str | None = None) -> Encoded:
         if len(word) > _MAX_CHARACTERS:
