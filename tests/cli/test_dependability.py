@@ -63,7 +63,10 @@ def test_a_job_that_was_stopped_resumes_to_the_same_file(run, stop):
     # Long enough for the first results to fill the output's buffer, which from Python 3.14 is 128 kB.
     lines = [json.dumps({"id": n, "text": f"Bo sent {n} forms.", "note": "x" * 2000}) + "\n" for n in range(300)]
     label, partial = ["label", "-o", "out.jsonl", "--resume"], Path("out.jsonl.partial")
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*COMMAND, *label], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        signal.signal(signal.SIGINT, before)
         # The input stays open, so the job cannot end by itself.
         process.stdin.writelines(lines * 2)
         process.stdin.flush()
