@@ -11,7 +11,7 @@ MAX_WORD = 1_000_000
 #: Of a file to label. A line of JSONL may hold much beside its text.
 MAX_LINE = 100_000_000
 
-#: The entries of each cache of words. A stream fills them early, and its memory then stays flat.
+#: The entries of each cache of words. A stream fills them early, and its memory then barely grows.
 CACHED_WORDS = 10_000
 
 _CGROUP = Path("/sys/fs/cgroup")
