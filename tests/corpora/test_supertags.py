@@ -2,6 +2,8 @@ import pytest
 from samples import build, dumps, loads, relative_clause
 
 from rolecall.corpora.supertags import supertags
+from rolecall.training.data import read_corpus
+from rolecall.training.recipe import Corpus, load_recipe
 
 #: The sentence of Table 1 in Kasai et al. (2019).
 MONDAY = "No/INTJ/3/DEP ,/PUNCT/3/P it/PRON/3/SBJ was/VERB/-/ROOT n't/ADV/3/ADV black/PROPN/6/NAME Monday/PROPN/3/PRD"
@@ -25,6 +27,15 @@ def test_model_2_falls_back_on_each_side_and_names_only_the_dependents_of_verbs(
     assert (supertags(words, "2")[1], supertags(words, "tag")[1]) == ("ROOT+nsubj:pass/L_R", "ROOT+nsubj:pass/L")
     words[1].upos = "NOUN"
     assert supertags(words, "2")[1] == "ROOT+L_R"
+
+
+@pytest.mark.parametrize("model", ["2", "tag"])
+def test_a_recipe_that_learns_penn_tags_still_knows_the_verbs(model, tmp_path):
+    rows = ["1 Li Li PROPN NNP _ 2 nsubj _ _", "2 left leave VERB VBD _ 0 root _ _"]
+    (tmp_path / "a.conllu").write_text("\n".join(rows).replace(" ", "\t"))
+    (document,) = read_corpus(Corpus(tmp_path / "a.conllu"), load_recipe(f"kasai2019/en/supertagger-{model}").data)
+    verb = document.sentences[0].words[1]
+    assert (verb.upos, verb.supertag) == ("VBD", "ROOT+nsubj/L")
 
 
 def test_convert_adds_them_to_a_treebank(run, tmp_path):

@@ -53,6 +53,6 @@ def _is_obligatory(word: Word) -> bool:
 
 
 def _is_verb(word: Word) -> bool:
-    if word.upos:
-        return word.upos in ("VERB", "AUX")
-    return (word.columns or {}).get("xpos", "").upper().startswith(("V", "MD"))
+    """By a UD, Penn or AnCora tag. With a recipe's `data.xpos`, `upos` too holds the treebank's own."""
+    tag = word.upos or (word.columns or {}).get("xpos", "")
+    return tag.upper().startswith(("V", "AUX", "MD"))
