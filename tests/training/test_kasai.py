@@ -1,6 +1,7 @@
 """The paper's recipes, on the toy grammar."""
 
 import json
+import re
 
 import pytest
 import torch
@@ -11,6 +12,8 @@ from rolecall import InputError
 from rolecall.labeler.folder import ModelFolder
 from rolecall.networks.highway import DeepBiLSTM, SteppedBiLSTM
 from rolecall.networks.word_features import read_vectors
+from rolecall.training import schedule
+from rolecall.training.examples import ExampleMaker
 from rolecall.training.recipe import load_recipe
 from rolecall.training.run import train
 from rolecall.training.tune import default_ranges
@@ -87,6 +90,22 @@ def test_gold_tags_never_reach_the_labeler_and_senses_count(train_recipe, run):
     rolecall.write(gold, "gold.jsonl")
     (report,) = json.loads(run("evaluate", "gold.jsonl", "-m", folder, "--json")[1])["systems"].values()
     assert (report["with_senses"]["gold"], report["with_senses"]["correct"] - report["micro"]["correct"]) == (40, 9)
+
+
+def test_a_batch_too_large_to_read_at_once_teaches_the_same(train_recipe, monkeypatch, capsys, tmp_path):
+    sizes, losses, batch = {}, [], ExampleMaker.batch
+
+    def counted(self, examples, *arguments, **options):
+        sizes.setdefault(schedule._MAX_READ, set()).add(len(examples))
+        return batch(self, examples, *arguments, **options)
+
+    monkeypatch.setattr(ExampleMaker, "batch", counted)
+    for limit in (10_000, 30):
+        monkeypatch.setattr(schedule, "_MAX_READ", limit)
+        train_recipe("bilstm", {"output": str(tmp_path / str(limit)), "network.word_dropout": 0, "training.epochs": 1})
+        losses.append(float(re.findall(r"loss ([\d.]+)", capsys.readouterr().err)[-1]))
+    assert max(sizes[30]) < max(sizes[10_000]) == 6
+    assert losses[0] == pytest.approx(losses[1], rel=0.02)
 
 
 def test_the_recipes_have_the_papers_size():

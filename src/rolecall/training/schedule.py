@@ -12,6 +12,8 @@ from rolecall.training.recipe import Training
 
 #: A small corpus gets smaller batches, or an epoch would be too few steps to learn from.
 _MIN_STEPS = 12
+#: Subwords, counted once for each predicate, that a network reads at a time.
+_MAX_READ = 10_000
 
 
 class Pool(NamedTuple):
@@ -60,6 +62,14 @@ def _epoch(pools: Sequence[Pool], epoch: int, seed: int, options: Training) -> l
         groups = batches(lengths, min(options.batch_subwords, sum(lengths) // _MIN_STEPS))
     rng.shuffle(groups)
     return [[chosen[index] for index in group] for group in groups]
+
+
+def parts_of(examples: Sequence[Example], options: Training) -> list[Sequence[Example]]:
+    """A step's examples, in parts whose gradients add up. A number of sentences puts no bound on memory."""
+    if not options.batch_sentences:
+        return [examples]
+    sizes = [example.n_subwords * max(len(example.frames), 1) for example in examples]
+    return [[examples[index] for index in sorted(group)] for group in batches(sizes, _MAX_READ)]
 
 
 def rate_factor(step: int, n_steps: int, warmup: float, *, decay: bool) -> float:

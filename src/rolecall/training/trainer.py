@@ -23,7 +23,7 @@ from rolecall.networks.model import TorchModel
 from rolecall.progress import Progress, say
 from rolecall.training.examples import Example, ExampleMaker
 from rolecall.training.recipe import Recipe, Training
-from rolecall.training.schedule import Pool, epochs_of, rate_factor
+from rolecall.training.schedule import Pool, epochs_of, parts_of, rate_factor
 
 STATE = "state.safetensors"
 
@@ -81,23 +81,15 @@ class Trainer:
         # Seeded by step, so that a resumed run draws what an unbroken one would have.
         rng = random.Random(f"{self.recipe.seed} step {self.step}")
         torch.manual_seed(rng.getrandbits(63))
-        arrays = self.maker.batch(
-            examples,
-            rng,
-            mask=self.model.manifest.mask_subword,
-            mask_rate=options.mask_rate,
-            recase_rate=options.recase_rate,
-        )
-        batch = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
         self.network.train()
-        with mixed_precision(self.device):
-            losses = self.network.losses(batch)
-            if self.imitation and "vectors" in batch:
-                losses["vectors"] = self.imitation(batch["has_vector"], batch["vectors"])
-        loss = torch.stack([self._weight(name, examples) * part for name, part in losses.items()]).sum()
-        if not loss.isfinite():
-            raise DivergedError(f"the loss is not finite at step {self.step}; lower the learning rates")
-        loss.backward()
+        total = 0.0
+        for part in parts_of(examples, options):
+            losses = self._losses(part, rng)
+            loss = torch.stack([self._weight(name, examples) * own for name, own in losses.items()]).sum()
+            if not loss.isfinite():
+                raise DivergedError(f"the loss is not finite at step {self.step}; lower the learning rates")
+            loss.backward()
+            total += loss.item()
         if options.max_gradient_norm:
             torch.nn.utils.clip_grad_norm_(self.trained.parameters(), options.max_gradient_norm, foreach=True)
         warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
@@ -106,7 +98,23 @@ class Trainer:
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.step += 1
-        return loss.item()
+        return total
+
+    def _losses(self, examples: Sequence[Example], rng: random.Random) -> dict[str, torch.Tensor]:
+        options = self.recipe.training
+        arrays = self.maker.batch(
+            examples,
+            rng,
+            mask=self.model.manifest.mask_subword,
+            mask_rate=options.mask_rate,
+            recase_rate=options.recase_rate,
+        )
+        batch = {name: torch.from_numpy(array).to(self.device) for name, array in arrays.items()}
+        with mixed_precision(self.device):
+            losses: dict[str, torch.Tensor] = self.network.losses(batch)
+            if self.imitation and "vectors" in batch:
+                losses["vectors"] = self.imitation(batch["has_vector"], batch["vectors"])
+        return losses
 
     def _weight(self, task: str, examples: Sequence[Example]) -> float:
         options = self.recipe.training
