@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -113,6 +114,26 @@ def test_a_killed_run_resumes_to_the_very_weights_of_an_unbroken_one(train, trai
     with pytest.raises(InputError, match="another recipe or other data"):
         train({"output": str(tmp_path), "seed": 2})
     assert weights(train({"seed": 2})) != weights(trained)
+
+
+def test_freeze_out_stops_the_lower_layers_first_and_resumes(train, tmp_path, monkeypatch):
+    settings, step, learning = {"training.freeze_out": 0.2}, Trainer._train_step, []
+
+    def watched(self, examples, n_steps):
+        if self.step > 0.8 * n_steps:
+            raise KeyboardInterrupt
+        layers = [layer.output.dense.weight for layer in self.network.encoder.transformer.encoder.layer]
+        before = [weight.clone() for weight in layers]
+        loss = step(self, examples, n_steps)
+        learning.append(tuple(not weight.equal(old) for weight, old in zip(layers, before, strict=True)))
+        return loss
+
+    stopped = settings | {"output": str(tmp_path)}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Trainer, "_train_step", watched)
+        train(stopped | {"training.checkpoint_minutes": 0})
+    assert [state for state, _ in groupby(learning)] == [(True, True), (False, True)]
+    assert weights(train(stopped)) == weights(train(settings))
 
 
 def test_sentences_of_dev_and_test_are_dropped_from_training(train, tmp_path, capsys):

@@ -133,6 +133,8 @@ class Training:
     encoder_rate: float = _between(2e-4, 0)
     #: Each encoder layer learns at this share of the rate of the one above it.
     layer_decay: float = _between(0.92, 0, 1)
+    #: The share of the run that the bottom of the encoder learns for. Higher layers go on longer, the top to the end.
+    freeze_out: float = _between(1.0, 0.01, 1)
     head_rate: float = _between(1.5e-3, 0)
     warmup: float = _between(0.06, 0, 1)
     #: Stands in for `warmup`.

@@ -72,7 +72,7 @@ def parts_of(examples: Sequence[Example], options: Training) -> list[Sequence[Ex
     return [[examples[index] for index in sorted(group)] for group in batches(sizes, _MAX_READ)]
 
 
-def rate_factor(step: int, n_steps: int, warmup: float, *, decay: bool) -> float:
-    """Linear warm-up, and with `decay` a linear fall to nothing."""
-    rising = max(warmup * n_steps, 1)
-    return min((step + 1) / rising, (n_steps - step) / max(n_steps - rising, 1) if decay else 1, 1)
+def rate_factor(step: int, end: float, warmup_steps: float, *, decay: bool) -> float:
+    """Linear warm-up, and with `decay` a linear fall to nothing at step `end`."""
+    rising = max(warmup_steps, 1)
+    return min((step + 1) / rising, max(end - step, 0) / max(end - rising, 1) if decay else 1, 1)

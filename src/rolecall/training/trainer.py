@@ -82,6 +82,7 @@ class Trainer:
         rng = random.Random(f"{self.recipe.seed} step {self.step}")
         torch.manual_seed(rng.getrandbits(63))
         self.network.train()
+        self._set_rates(n_steps)
         total = 0.0
         for part in parts_of(examples, options):
             losses = self._losses(part, rng)
@@ -92,13 +93,20 @@ class Trainer:
             total += loss.item()
         if options.max_gradient_norm:
             torch.nn.utils.clip_grad_norm_(self.trained.parameters(), options.max_gradient_norm, foreach=True)
-        warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
-        for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor(self.step, n_steps, warmup, decay=options.rate_decay)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.step += 1
         return total
+
+    def _set_rates(self, n_steps: int) -> None:
+        """A layer whose share of the run is over is frozen, which saves its backward pass (Brock et al. 2017)."""
+        options = self.recipe.training
+        warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
+        for group in self.optimizer.param_groups:
+            end = group["share"] * n_steps
+            group["lr"] = group["peak"] * rate_factor(self.step, end, warmup * n_steps, decay=options.rate_decay)
+            for parameter in group["params"]:
+                parameter.requires_grad_(self.step < end)
 
     def _losses(self, examples: Sequence[Example], rng: random.Random) -> dict[str, torch.Tensor]:
         options = self.recipe.training
@@ -171,7 +179,7 @@ def _device(name: str) -> torch.device:
 
 
 def _parameter_groups(network: torch.nn.Module, options: Training) -> list[dict[str, Any]]:
-    """Heads learn at their own rate, and encoder layers more slowly the lower they are."""
+    """Heads learn at their own rate, and encoder layers more slowly and for less of the run the lower they are."""
     parameters = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     depths = {
         name: int(match[1]) + 1 if (match := re.search(r"\.(\d+)\.", name)) else 0
@@ -181,8 +189,11 @@ def _parameter_groups(network: torch.nn.Module, options: Training) -> list[dict[
     top = max(depths.values(), default=0)
     groups = defaultdict(list)
     for name, parameter in parameters.items():
-        peak = (
-            options.encoder_rate * options.layer_decay ** (top - depths[name]) if name in depths else options.head_rate
-        )
-        groups[peak, options.weight_decay if parameter.ndim > 1 else 0.0].append(parameter)
-    return [{"params": group, "peak": peak, "weight_decay": decay} for (peak, decay), group in groups.items()]
+        below = top - depths.get(name, top)
+        peak = options.encoder_rate * options.layer_decay**below if name in depths else options.head_rate
+        share = 1 - (1 - options.freeze_out) * below / max(top, 1)
+        groups[peak, share, options.weight_decay if parameter.ndim > 1 else 0.0].append(parameter)
+    return [
+        {"params": group, "peak": peak, "share": share, "weight_decay": decay}
+        for (peak, share, decay), group in groups.items()
+    ]
