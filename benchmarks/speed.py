@@ -1,9 +1,9 @@
 """Words a second of `rolecall label` on raw text, start-up included, beside the usual BERT labeler.
 
-    python benchmarks/speed.py TEXT [--words 50000] [--model en PATH ...] [--no-baseline] [--plot FILE]
+    python benchmarks/speed.py TEXT [--words 50000] [--model en PATH ...] [--no-baseline]
 
 TEXT is running text, or a CoNLL-U treebank, whose paragraphs are rebuilt. A model that finds no predicates is handed
-the first model's. The baseline needs the `train` extra.
+the first model's, as the baseline is. The baseline needs the `train` extra.
 """
 
 import argparse
@@ -14,11 +14,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import rolecall
-from rolecall.document import sentences_of
+from rolecall.document import Document, sentences_of
 from rolecall.formats.files import read_lines, suffix_of
 from rolecall.labeler.folder import ModelFolder
 from rolecall.limits import n_cores
@@ -63,26 +64,17 @@ def count_words(path: Path) -> int:
     return sum(len(sentence.words) for sentence in sentences_of(rolecall.read(path)))
 
 
+def thinned(path: Path, every: int) -> Iterator[Document]:
+    numbers = count()
+    for document in rolecall.read(path):
+        yield Document(document.text, [sentence for sentence in document.sentences if next(numbers) % every == 0])
+
+
 def time_label(arguments: list[object], output: Path, n_runs: int) -> Result:
     seconds, memory, _ = zip(
         *(run("-m", "rolecall", "label", *arguments, "-o", output) for _ in range(n_runs)), strict=True
     )
     return Result(count_words(output) / statistics.median(seconds), max(memory))
-
-
-def plot(results: dict[str, Result], path: str) -> None:
-    """Each model's test F1 with predicates given, from its manifest, against its speed."""
-    from matplotlib.figure import Figure
-
-    figure = Figure((6, 3.8), layout="constrained")
-    axes = figure.subplots()
-    for model, (speed, _) in results.items():
-        f1 = ModelFolder(model).manifest.scores["test.jsonl"]["given"]["f1"]
-        axes.plot(speed, f1, "o", color="C0")
-        axes.annotate(Path(model).name, (speed, f1), (0, 7), textcoords="offset points", ha="center")
-    axes.set(xscale="log", xlabel="words a second", ylabel="test F1, predicates given")
-    axes.margins(0.2)
-    figure.savefig(path, dpi=130)
 
 
 def main() -> None:
@@ -93,21 +85,21 @@ def main() -> None:
     parser.add_argument("--lines", action="store_true", help="each line of TEXT is a record")
     parser.add_argument("--threads", type=int, default=min(n_cores(), 8))
     parser.add_argument("--no-baseline", action="store_true")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="the baseline gets every Nth sentence")
-    parser.add_argument("--plot", metavar="FILE")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="hand on only every Nth sentence")
     options = parser.parse_args()
 
     language, results = ModelFolder(options.model[0]).manifest.language, {}
     with tempfile.TemporaryDirectory() as folder:
-        text, first, other = (Path(folder, name) for name in ("text.txt", "first.jsonl", "other.jsonl"))
+        text = Path(folder, "text.txt")
+        first, sample, other = (Path(folder, f"{name}.jsonl") for name in ("first", "sample", "other"))
         text.write_text("".join(opening(options.text, options.words, language)), "utf-8")
         for model in options.model:
             is_whole = ModelFolder(model).vocabulary().finds_predicates
-            source = [text, *["--lines"] * options.lines] if is_whole else [first, "--predicates", "given"]
+            if not is_whole:
+                rolecall.write(thinned(first, options.every), sample)
+            source = [text, *["--lines"] * options.lines] if is_whole else [sample, "--predicates", "given"]
             arguments = [*source, "-m", model, "--threads", options.threads]
             results[model] = time_label(arguments, other if results else first, N_RUNS if is_whole else 1)
-        if options.plot:
-            plot(results, options.plot)
         if not options.no_baseline:
             _, peak, output = run(BASELINE, first, language, options.threads, "--every", options.every)
             results["baseline"] = Result(float(output), peak)
