@@ -67,7 +67,8 @@ def count_words(path: Path) -> int:
 def thinned(path: Path, every: int) -> Iterator[Document]:
     numbers = count()
     for document in rolecall.read(path):
-        yield Document(document.text, [sentence for sentence in document.sentences if next(numbers) % every == 0])
+        if kept := [sentence for sentence in document.sentences if next(numbers) % every == 0]:
+            yield Document(document.text, kept)
 
 
 def time_label(arguments: list[object], output: Path, n_runs: int) -> Result:
