@@ -99,7 +99,7 @@ class Trainer:
         return total
 
     def _set_rates(self, n_steps: int) -> None:
-        """A layer whose share of the run is over is frozen, which saves its backward pass (Brock et al. 2017)."""
+        """A layer whose share of the run is over is frozen, which saves its backward pass."""
         options = self.recipe.training
         warmup = options.warmup if options.warmup_epochs is None else options.warmup_epochs / options.epochs
         for group in self.optimizer.param_groups:
