@@ -12,13 +12,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 from transformers import PreTrainedModel
 
 from rolecall.labeler.vocabulary import Vocabulary
+from rolecall.networks.dropout import RowDropout
 from rolecall.networks.layers import (
     IGNORE,
     MASKED,
     AttentionLayer,
     BiLSTM,
     DistanceEmbedding,
-    RowDropout,
     WordEncoder,
     padding_of,
 )

@@ -21,8 +21,9 @@ class HeadSelector(nn.Module):
 
         No word is its own head, so the diagonal stands for [ROOT].
         """
-        words, n_words = self.dropout(words), words.shape[1]
-        is_root = torch.eye(n_words, dtype=torch.bool, device=words.device)[:, :, None]
-        heads = torch.where(is_root, self.head(self.dropout(root))[:, None, None], self.head(words)[:, None])
-        hidden = torch.tanh(heads + self.dependent(words)[:, :, None])
-        return self.arc(hidden)[..., 0].float() + padding_of(lengths, n_words)[:, None], hidden
+        words = self.dropout(words)
+        dependents = self.dependent(words)
+        sums = self.head(words)[:, None] + dependents[:, :, None]
+        sums.diagonal(dim1=1, dim2=2).copy_((self.head(self.dropout(root))[:, None] + dependents).mT)
+        hidden = torch.tanh(sums)
+        return self.arc(hidden)[..., 0].float() + padding_of(lengths, words.shape[1])[:, None], hidden

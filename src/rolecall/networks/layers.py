@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
+from rolecall.networks.dropout import RowDropout
 from rolecall.text.subwords import N_SHAPES
 
 #: Added to the score of what must not be chosen. Finite, so that a padded row gives no NaN.
@@ -91,19 +92,6 @@ class AttentionLayer(nn.Module):
         weights = (query @ key.transpose(2, 3) * self.head_width**-0.5 + padding[:, None, None]).softmax(3)
         states = states + self.dropout(self.output((weights @ value).transpose(1, 2).flatten(2)))
         return states + self.dropout(self.feed_forward(states))
-
-
-class RowDropout(nn.Module):
-    """Dropout with one mask for all the positions of a row. On a CPU, random numbers are the costly part."""
-
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.rate = rate
-
-    def forward(self, states: Tensor) -> Tensor:
-        if not self.training:
-            return states
-        return states * nn.functional.dropout(torch.ones_like(states[:, :1]), self.rate)
 
 
 class DistanceEmbedding(nn.Module):

@@ -12,8 +12,9 @@ from torch.nn.functional import cross_entropy, pad
 from transformers import PreTrainedModel
 
 from rolecall.labeler.vocabulary import Vocabulary
+from rolecall.networks.dropout import QuickDropout, RowDropout
 from rolecall.networks.head_selection import HeadSelector
-from rolecall.networks.layers import IGNORE, MASKED, BiLSTM, RowDropout, word_means
+from rolecall.networks.layers import IGNORE, MASKED, BiLSTM, word_means
 
 _INDICATOR_WIDTH = 10
 _MLP_WIDTH = 300
@@ -126,7 +127,8 @@ class PerPredicateNetwork(nn.Module):
 
     def _encode(self, embedded: Tensor, segments: Tensor, mask: Tensor) -> Tensor:
         options = {"token_type_ids": segments} if self.has_segments else {}
-        states: Tensor = self.transformer(inputs_embeds=embedded, attention_mask=mask, **options)[0]
+        with QuickDropout():
+            states: Tensor = self.transformer(inputs_embeds=embedded, attention_mask=mask, **options)[0]
         return states
 
 
