@@ -16,7 +16,7 @@ from rolecall.formats.registry import read, write
 if TYPE_CHECKING:
     from rolecall.labeler.labeler import Labeler
 
-__version__ = "0.3.3"
+__version__ = "0.4.0"
 __all__ = [
     "Argument",
     "Document",

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from samples import assert_tree
 
 from rolecall import Word
+from rolecall.labeler.projective import has_crossing
 from rolecall.labeler.spans import Spans, best_tags, constrain, prune, spans_of
 from rolecall.labeler.trees import best_trees, join_trees
 from rolecall.labeler.windows import MARGIN, WINDOW, batches, windows
@@ -70,10 +71,35 @@ def test_a_tree_is_the_best_of_all_with_one_root(seed, length):
     )
 
 
+def is_projective(heads):
+    """Each head is above every word between it and its dependent."""
+
+    def is_above(top, word):
+        return word == top or (heads[word] != word and is_above(top, heads[word]))
+
+    return all(is_above(head, w) for word, head in enumerate(heads) for w in range(min(word, head), max(word, head)))
+
+
+@given(seeds, st.integers(1, 5))
+def test_a_projective_tree_is_the_best_of_all_without_crossing(seed, length):
+    arcs = np.zeros((1, 6, 6))
+    arcs[0, :, :length] = np.random.default_rng(seed).dirichlet([0.5] * length, 6)
+    trees = filter(is_projective, filter(is_tree, product(range(length), repeat=length)))
+    assert tuple(best_trees(arcs, np.array([length]), projective=True)[0, :length]) == max(
+        trees, key=lambda t: arcs[0, range(length), t].prod()
+    )
+
+
+def test_crossing_is_found_in_every_small_tree():
+    for heads in filter(is_tree, product(range(6), repeat=6)):
+        assert has_crossing(heads) != is_projective(heads)
+
+
+@pytest.mark.parametrize("projective", [False, True])
 @pytest.mark.parametrize("strong", [np.eye(WINDOW), np.eye(WINDOW)[::-1], np.eye(WINDOW, k=1), 0])
-def test_a_whole_window_of_roots_cycles_or_ties_gives_a_tree(strong):
+def test_a_whole_window_of_roots_cycles_or_ties_gives_a_tree(strong, projective):
     arcs = np.full((1, WINDOW, WINDOW), 1e-3) + strong
-    assert is_tree(best_trees(arcs, np.array([WINDOW]))[0].tolist())
+    assert is_tree(best_trees(arcs, np.array([WINDOW]), projective=projective)[0].tolist())
 
 
 @given(st.integers(1, 9).flatmap(lambda n: st.lists(st.integers(0, n - 1), min_size=n, max_size=n)))

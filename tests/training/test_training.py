@@ -30,6 +30,13 @@ def weights(folder):
     return (folder / "checkpoint/weights.safetensors").read_bytes()
 
 
+@pytest.mark.parametrize(("n_crossing", "projective"), [(1, True), (3, False)])
+def test_arcs_may_cross_only_if_the_treebanks_do(n_crossing, projective):
+    crossing = build("a/X/2/dep b/X/3/dep c/X/-/root d/X/2/dep")
+    sentences = [document.sentences[0] for document in [*toy_corpus(200, 1), *[crossing] * n_crossing]]
+    assert build_vocabulary(sentences, {}, {"arcs", "relations"}).projective == projective
+
+
 def test_a_toy_grammar_is_learned_in_every_layer(trained):
     assert scores(trained)["found"] == {"f1": 100, "senses": 100, "uas": 100, "las": 100}
     document = rolecall.load(trained)(" ".join(WORDS))

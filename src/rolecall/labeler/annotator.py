@@ -186,7 +186,10 @@ class Annotator:
             for word, label in _by_word(parts, arrays["supertags"]):
                 word.supertag = vocabulary.supertags[label]
         if vocabulary.relations:
-            heads = arrays["arcs"].argmax(2) if self.manifest.argmax else best_trees(arrays["arcs"], arrays["lengths"])
+            if self.manifest.argmax:
+                heads = arrays["arcs"].argmax(2)
+            else:
+                heads = best_trees(arrays["arcs"], arrays["lengths"], projective=vocabulary.projective)
             relations = np.take_along_axis(arrays["relations"], heads[:, :, None], axis=2)[:, :, 0]
             relations[heads == np.arange(heads.shape[1])] = -1
             heads += np.array([[part.window.start] for part in parts])

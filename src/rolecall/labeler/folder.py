@@ -16,7 +16,7 @@ from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.text.subwords import Subworder
 
 #: Each format adds keys to the one before it, so that an older folder opens as it is.
-FORMAT = 3
+FORMAT = 4
 MANIFEST = "manifest.json"
 VOCABULARY = "vocabulary.json"
 TOKENIZER = "tokenizer.json"

@@ -3,11 +3,12 @@
 import numpy as np
 
 from rolecall.document import Word
+from rolecall.labeler.projective import has_crossing, projective_tree
 
 _ROOT_PENALTY = 1e4
 
 
-def best_trees(arcs: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+def best_trees(arcs: np.ndarray, lengths: np.ndarray, *, projective: bool = False) -> np.ndarray:
     """Heads [B, T] from probabilities [B, dependent, head]. The greedy choice is nearly always a tree."""
     positions = np.arange(arcs.shape[1])
     is_word = positions < lengths[:, None]
@@ -17,9 +18,12 @@ def best_trees(arcs: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         tops = np.take_along_axis(tops, tops, axis=1)
     one_top = ((tops == tops[:, :1]) | ~is_word).all(1)
     has_root = ((heads == positions) & is_word).any(1)
-    for row in np.flatnonzero(~(one_top & has_root)):
+    is_right = one_top & has_root
+    if projective:
+        is_right &= [not has_crossing(row[:length]) for row, length in zip(heads.tolist(), lengths, strict=True)]
+    for row in np.flatnonzero(~is_right):
         length = lengths[row]
-        heads[row, :length] = _spanning_tree(arcs[row, :length, :length])
+        heads[row, :length] = (projective_tree if projective else _spanning_tree)(arcs[row, :length, :length])
     return heads
 
 

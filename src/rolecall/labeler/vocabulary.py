@@ -28,6 +28,8 @@ class Vocabulary:
     upos: list[str] = field(default_factory=list)
     relations: list[str] = field(default_factory=list)
     root_relation: str | None = None
+    #: Whether arcs may not cross, as they hardly ever did in the treebank.
+    projective: bool = False
     supertags: list[str] = field(default_factory=list)
     #: Which of the four models of Kasai et al. (2019) the supertags follow.
     supertag_model: Literal["0", "1", "2", "tag"] = "1"

@@ -12,6 +12,7 @@ from rolecall.corpora.lexicon import Lexicon
 from rolecall.corpora.supertags import SupertagModel, supertags
 from rolecall.document import Argument, Frame, Sentence
 from rolecall.errors import InputError
+from rolecall.labeler.projective import has_crossing
 from rolecall.labeler.vocabulary import Vocabulary
 from rolecall.networks.fast import FEATURES_PER_SENSE, N_SENSE_FEATURES
 from rolecall.roles import thematic_role
@@ -21,6 +22,7 @@ from rolecall.text.subwords import plain
 Label = TypeVar("Label")
 
 _FEW_FORMS = 8
+_FEW_CROSSING = 0.01
 
 
 def lemmas_of(sentence: Sentence) -> list[str | None]:
@@ -67,6 +69,9 @@ def build_vocabulary(
         _extend(vocabulary.relations, (word.relation or "dep" for word in words if word.head is not None))
         for root, _ in Counter(word.relation for word in words if word.head is None and word.relation).most_common(1):
             vocabulary.root_relation = root
+        if trees := [sentence.words for sentence in sentences if sentence.has_tree]:
+            crossing = (has_crossing(i if w.head is None else w.head for i, w in enumerate(tree)) for tree in trees)
+            vocabulary.projective = sum(crossing) < _FEW_CROSSING * len(trees)
     if "supertags" in tasks:
         _extend(
             vocabulary.supertags,
