@@ -31,12 +31,13 @@ class Ledger:
         self.path, self.settings, self.trains = path, sorted(settings), trains
         self.runs = [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
-    def fill(self, name: str, n_seeds: int, corpora: Mapping[str, Path]) -> None:
-        if any(run["settings"] != self.settings for run in self._runs_of(name)):
-            sys.exit(f"{self.path} has {name} with other settings; give the same --set, or another --ledger")
+    def fill(self, name: str, n_seeds: int, corpora: Mapping[str, Path], own_settings: Sequence[str] = ()) -> None:
+        settings = [*own_settings, *self.settings]
+        if any(run["settings"] != settings for run in self._runs_of(name)):
+            sys.exit(f"{self.path} has {name} with other settings; give the same options, or another --ledger")
         for seed in sorted({*range(1, n_seeds + 1)} - {run["seed"] for run in self._runs_of(name)}):
-            if folder := self._trained(name, seed):
-                self.runs.append({"recipe": name, "seed": seed, "settings": self.settings} | _scores(folder, corpora))
+            if folder := self._trained(name, seed, settings):
+                self.runs.append({"recipe": name, "seed": seed, "settings": settings} | _scores(folder, corpora))
                 write_text(self.path, "".join(json.dumps(run) + "\n" for run in self.runs))
 
     def values(self, name: str, keys: str) -> list[Any]:
@@ -49,7 +50,7 @@ class Ledger:
     def _runs_of(self, name: str) -> list[Any]:
         return [run for run in self.runs if run["recipe"] == name]
 
-    def _trained(self, name: str, seed: int) -> Path | None:
+    def _trained(self, name: str, seed: int, settings: Sequence[str]) -> Path | None:
         """The first seed's model is where the recipe puts it, since other recipes look for it there."""
         recipe = load_recipe(name)
         folder = Path(f"{recipe.output}{f'-seed{seed}' * (seed > 1)}")
@@ -59,8 +60,8 @@ class Ledger:
             return None
         for helper in recipe.network.helpers().values():
             if helper not in bundled_models():
-                self._trained(helper.removeprefix("runs/"), 1)
-        options = ["--seed", str(seed), "--output", str(folder), *(f"--set={setting}" for setting in self.settings)]
+                self._trained(helper.removeprefix("runs/"), 1, self.settings)
+        options = ["--seed", str(seed), "--output", str(folder), *(f"--set={setting}" for setting in settings)]
         subprocess.run([sys.executable, "-m", "rolecall", "train", name, *options], check=True)
         return folder
 

@@ -1,6 +1,6 @@
 """Trains every recipe of a paper, and prints its tables in Markdown.
 
-    python benchmarks/papers.py nakamura2021 [--set KEY=VALUE ...]
+    python benchmarks/papers.py nakamura2021 [--short-run] [--set KEY=VALUE ...]
     python benchmarks/papers.py kasai2019/en [--out-of-domain FILE] [--set KEY=VALUE ...]
 
 Models go under `runs/`, and their figures into the ledger. Run again, it skips what the ledger has, and goes on
@@ -19,6 +19,9 @@ from rolecall.scoring.significance import t_test
 from rolecall.training.recipe import load_recipe
 
 N_SEEDS = 3
+#: What six epochs need in place of the values that Nakamura et al. tuned for thirty; docs/nakamura2021.md says why.
+SHORT_RUN = ["training.head_rate=1e-3"]
+SHORT_MORPHEME_MULTITASK = ["training.lambda_dp=10", "network.encoder_dropout=4.26e-2", "network.dropout=6.79e-3"]
 
 
 def cell(values: Sequence[float]) -> str:
@@ -48,7 +51,7 @@ def print_t_tests(ledger: Ledger, paper: str, asked: Iterable[tuple[Sequence[str
     print_rows("Welch's t-tests", ["difference", "p"], rows)
 
 
-def nakamura(ledger: Ledger, paper: str) -> None:
+def nakamura(ledger: Ledger, paper: str, *, is_short: bool) -> None:
     pairs = [("srl-span-given", "dp-srl-span-given"), ("srl-morpheme", "dp-srl-morpheme")]
     parsers, seeded = ["dp-root-unknown", "dp-root-known"], [name for pair in pairs for name in pair]
     ablations = ["no-srl-predicate", "no-bpe", "juman", "no-bilstm", "no-dp-predicate"]
@@ -56,13 +59,14 @@ def nakamura(ledger: Ledger, paper: str) -> None:
         data = load_recipe(f"{paper}/{name}").data
         titles = ["roles"] * bool(data.train) + ["trees"] * bool(data.treebank)
         corpora = {title: corpus.path for title, corpus in zip(titles, data.test, strict=True)}
-        ledger.fill(f"{paper}/{name}", N_SEEDS if name in seeded else 1, corpora)
+        own = SHORT_MORPHEME_MULTITASK if is_short and name in ("dp-srl-morpheme", *ablations) else []
+        ledger.fill(f"{paper}/{name}", N_SEEDS if name in seeded else 1, corpora, own)
 
     f1s, steps = ["roles micro f1", "roles macro f1"], ["roles identification f1", "roles classification"]
     print_table(ledger, paper, "Table 1", [*parsers, *seeded], ["trees uas", "trees las", *f1s])
     print_table(ledger, paper, "Table 2", ["srl-span-given-65"], ["roles classification"])
     print_table(ledger, paper, "Table 3", pairs[1], steps)
-    print_table(ledger, paper, "Table 12", ["dp-srl-morpheme", *ablations], f1s)
+    print_table(ledger, paper, "Table 12", ["dp-srl-morpheme", *ablations], [*f1s, "trees uas", "trees las"])
     print_t_tests(ledger, paper, [(pair, keys) for pair in pairs for keys in f1s] + [(pairs[1], k) for k in steps])
 
 
@@ -99,15 +103,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paper", choices=["nakamura2021", "kasai2019/en", "kasai2019/es"])
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="for every recipe")
+    parser.add_argument("--short-run", action="store_true", help="nakamura2021: settings that suit six epochs")
     parser.add_argument("--ledger", type=Path, metavar="FILE", help="default: runs/PAPER.jsonl; plots go beside it")
     parser.add_argument("--no-training", action="store_true", help="leave empty the cells of runs that are not done")
     parser.add_argument("--out-of-domain", type=Path, metavar="FILE", help="gold whose arguments have heads")
     options = parser.parse_args()
-    ledger = Ledger(
-        options.ledger or Path("runs", f"{options.paper}.jsonl"), options.set, trains=not options.no_training
-    )
+    settings = SHORT_RUN * options.short_run + options.set
+    ledger = Ledger(options.ledger or Path("runs", f"{options.paper}.jsonl"), settings, trains=not options.no_training)
     if options.paper == "nakamura2021":
-        nakamura(ledger, options.paper)
+        nakamura(ledger, options.paper, is_short=options.short_run)
     else:
         kasai(ledger, options.paper, {"out-of-domain": options.out_of_domain} if options.out_of_domain else {})
 
