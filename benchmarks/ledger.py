@@ -28,7 +28,8 @@ class Ledger:
     """A line of JSON for each recipe and seed. Without `trains`, it only adds the models that are done."""
 
     def __init__(self, path: Path, settings: Sequence[str], *, trains: bool) -> None:
-        self.path, self.settings, self.trains = path, sorted(settings), trains
+        self.path, self.trains = path, trains
+        self.settings = sorted({setting.partition("=")[0]: setting for setting in settings}.values())
         self.runs = [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
     def fill(self, name: str, n_seeds: int, corpora: Mapping[str, Path], own_settings: Sequence[str] = ()) -> None:
