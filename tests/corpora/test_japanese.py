@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -33,11 +34,10 @@ ROWS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def entries():
+def entries_of(rows):
     book = openpyxl.Workbook()
     book.active.append(["header"] * 54)
-    for lemma, reading, *slots in [*ROWS, ("壊す", "コワス", "対象 を 窓を")]:
+    for lemma, reading, *slots in [*rows, ("壊す", "コワス", "対象 を 窓を")]:
         row = [None] * 54
         row[2:4], row[40:42] = (lemma, reading), ("変化", lemma)
         for column, slot in zip(range(4, 39, 7), slots, strict=False):
@@ -48,6 +48,11 @@ def entries():
     found = thesaurus.read_entries(file.getvalue(), left_out := Counter())
     assert left_out == {"rows that the makers marked as wrong": 1}
     return found
+
+
+@pytest.fixture(scope="module")
+def entries():
+    return entries_of(ROWS)
 
 
 def frames(document):
@@ -97,6 +102,21 @@ def test_variations_keep_roles_as_the_cases_change(entries):
         ("時間", "時間", False),
     } <= seen
     assert not {("動作主", "ヲ", False), ("動作主", "ヲ", True)} & seen
+
+
+def test_variations_add_adjectives_causes_and_whole_times_and_never_make_one_argument_of_a_pair():
+    rows = [
+        ("古い", "フルイ", "対象 が 椅子が"),
+        ("壊れる", "コワレル", "対象 が 椅子が"),
+        ("帰る", "カエル", "動作主 が 子供が", "着点 に・へ 家に"),
+        ("話す", "ハナス", "動作主 が 先生と学生が"),
+    ]
+    found = [item for document in variations(entries_of(rows), 600) for item in frames(document).items()]
+    assert ("古い", "椅子/ガ/対象") in found
+    text = " ".join(f"{lemma}: {arguments}" for lemma, arguments in found)
+    assert all(part in text for part in ["古い椅子が/ガ/対象", "家へ/ヘ/着点", "で/デ/原因"])
+    assert re.search(r" 毎[朝晩日]\w+時に/時間/時間", text)
+    assert "先生と学生" not in text
 
 
 @pytest.mark.parametrize(

@@ -1,58 +1,22 @@
 """Everyday sentences derived by rule from the thesaurus's examples, which are all bare, active and present.
 
-The rules add tense, politeness, topics, time and place, change the voice and the order, and join clauses.
-Each argument keeps its gold role.
+The rules add tense, politeness, topics, adjectives, time, place and cause, change the voice and the order,
+and join clauses. Each argument keeps its gold role.
 """
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from rolecall.corpora.ja import stock
 from rolecall.corpora.ja.clauses import Clause, Part, Writer
 from rolecall.corpora.ja.conjugation import forms_of
-from rolecall.corpora.ja.morphemes import is_actor, noun_class
-from rolecall.corpora.ja.thesaurus import Entry
+from rolecall.corpora.ja.morphemes import is_actor, morphemes_of, noun_class
+from rolecall.corpora.ja.thesaurus import Entry, Slot
 from rolecall.document import Document
 
-_VERB_ENDINGS = (
-    "{past} {past} {past} {past} {past} {past} {plain} {polite}ました {polite}ました {polite}ました {polite}ます "
-    "{polite}ます {polite}ません {polite}ませんでした {negative}ない {negative}なかった {te}いる {te}います "
-    "{te}いた {te}いました {te}いない {te}る {te}しまった {te}くれた {te}みた {te}きた {te}おきます {polite}たい "
-    "{polite}たいです {plain}だろう {plain}でしょう {past}んです {past}らしい {past}そうだ "
-    "{negative}なければならない {plain}かもしれない {plain}べきだ"
-).split()
-_REQUESTS = (
-    "{te}ください {te}ください {te}下さい {polite}ましょう {polite}なさい {negative}ないでください {te}くれませんか"
-).split()
-_ADJECTIVE_ENDINGS = (
-    "{plain} {plain} {past} {polite}です {polite}です {negative}ない {negative}ありません {polite}でしょう"
-).split()
-_CLOSINGS = [*"。" * 16, "", "", "よ。", "ね。", "！", "？", "か。", "か？"]
-_SAME_SUBJECT = (
-    "{te}、 {te}、 {te}、 {te} {te} {polite}、 {te}から {polite}ながら {past}が、 {past}ので、 {plain}と、 {past}けど、"
-).split()
-_OTHER_SUBJECT = "{past}ので、 {past}ので {past}が、 {past}ら、 {past}から、 {plain}と、 {te}、 {past}のに、".split()
-_RELATIVE = "{past} {past} {past} {past} {plain} {te}いる {te}いた {te}くれた".split()
-
-_PEOPLE = (
-    "私 私 私 僕 あなた 君 私たち 彼ら みんな 父 母 兄 姉 弟 妹 祖父 祖母 息子 娘 友達 子供たち 太郎 花子 健 トム "
-    "メアリー ジョン"
-).split()
-_SURNAMES = "田中 鈴木 佐藤 山田 高橋 伊藤 中村 小林".split()
-_BARE_TIMES = (
-    "今日 昨日 明日 今朝 昨夜 今夜 今晩 先週 来週 今週 先月 来月 去年 昨年 今年 来年 毎日 毎朝 毎晩 毎週 毎年 "
-    "先日 今 さっき きのう 一昨日 最近 昔 その日 翌日 昨日の夜 明日の朝 今日の午後"
-).split()
-_TIMES = (
-    "朝 夜 夕方 昼 夜中 午後 週末 月曜日 火曜日 水曜日 木曜日 金曜日 土曜日 日曜日 春 夏 秋 冬 夏休み 正月 誕生日 "
-    "昼休み {n}時 {n}時 {n}時半 午後{n}時 朝{n}時 {n}月 {n}月{day}日 {year}年 {n}日前 {n}年前 {n}時ごろ"
-).split()
-_ADVERBS = (
-    "もう まだ よく また すぐに いつも とても 少し やっと ついに たぶん きっと ちょっと ゆっくり 突然 初めて "
-    "本当に しかし、 そして でも、"
-).split()
-_DETERMINERS = "この その あの".split()
 _SENTIENT = ("動作主", "経験者")
+_ADJECTIVES = ("形容", "助動")
 _SET_PHRASES = ("連語", "副詞")
 
 
@@ -62,7 +26,7 @@ def variations(entries: Sequence[Entry], size: int, seed: int = 0) -> Iterator[D
     # Bounded, since with few entries most tries may fail.
     for _ in range(3 * size):
         clause = maker.sentence()
-        if size and (document := Writer(rng).document(clause, rng.choice(_CLOSINGS))):
+        if size and (document := Writer(rng).document(clause, rng.choice(stock.CLOSINGS))):
             size -= 1
             yield document
         if not size:
@@ -73,6 +37,11 @@ def _category(noun: str) -> str:
     return next(iter(noun_class(noun)[1]), "")
 
 
+def _is_pair(noun: str) -> bool:
+    """The thesaurus has 夫と妻 as one argument, and Wikipedia, which the variations follow, as two."""
+    return "と" in noun and _category(noun) != "節" and any(word.text == "と" for word in morphemes_of(noun)[1:-1])
+
+
 class _Maker:
     def __init__(self, entries: Sequence[Entry], rng: random.Random) -> None:
         self.rng = rng
@@ -81,9 +50,10 @@ class _Maker:
             for entry in entries
             if forms_of(entry.lemma, entry.conjugation)
             and "".join(slot.noun + slot.particle for slot in entry.slots) + entry.lemma == entry.example.text
+            and not any(_is_pair(slot.noun) for slot in entry.slots)
         ]
         self.actions = [e for e in self.entries if any(s.role == "動作主" and s.cases[0] == "ガ" for s in e.slots)]
-        self.verbs = [entry for entry in self.actions if entry.conjugation[:2] not in ("形容", "助動")]
+        self.verbs = [entry for entry in self.actions if entry.conjugation[:2] not in _ADJECTIVES]
         slots = [(entry, slot) for entry in self.entries for slot in entry.slots if slot.noun]
         self.nouns: dict[str, list[str]] = defaultdict(list)
         self.takers: dict[str, list[Entry]] = defaultdict(list)
@@ -91,6 +61,11 @@ class _Maker:
             if not slot.role.startswith(_SET_PHRASES):
                 self.nouns[_category(slot.noun)].append(slot.noun)
                 self.takers[_category(slot.noun)].append(entry)
+        self.adjectives: dict[str, list[Entry]] = defaultdict(list)
+        for entry, slot in slots:
+            if entry.conjugation[:2] in _ADJECTIVES and entry.example.text == f"{slot.noun}が{entry.lemma}":
+                # The short ones are the common ones.
+                self.adjectives[_category(slot.noun)] += [entry] * (6 if len(entry.lemma) <= 3 else 1)
         self.places = sorted({noun for kind in ("場所-施設", "場所-地名", "場所-自然") for noun in self.nouns[kind]})
         self.means = [
             Part(s.noun, "で", s.role, "デ") for _, s in slots if s.particle == "で" and s.role in ("手段", "原因")
@@ -106,9 +81,9 @@ class _Maker:
         kind = self.rng.choices([self._simple, self._relative, self._joined, self._quotation], [50, 22, 25, 3])[0]
         clause = kind()
         is_verb = "passive" in clause.forms
-        clause.ending = self.rng.choice(_VERB_ENDINGS if is_verb else _ADJECTIVE_ENDINGS)
+        clause.ending = self.rng.choice(stock.VERB_ENDINGS if is_verb else stock.ADJECTIVE_ENDINGS)
         if is_verb and not any(part.case == "ガ" for part in clause.parts) and self.chance(0.3):
-            clause.ending = self.rng.choice(_REQUESTS)
+            clause.ending = self.rng.choice(stock.REQUESTS)
         return clause
 
     def _simple(self) -> Clause:
@@ -126,7 +101,7 @@ class _Maker:
             return self._simple()
         inner.gap = gap = self.rng.choice(gaps)
         inner.parts = [p._replace(particle="が") if p.particle == "は" else p for p in inner.parts if p is not gap]
-        inner.ending = self.rng.choice(_RELATIVE) if "passive" in inner.forms else "{adnominal}"
+        inner.ending = self.rng.choice(stock.RELATIVE) if "passive" in inner.forms else "{adnominal}"
         self._add_adjuncts(inner, rate=0.5)
         outer = self._clause(self.rng.choice(self.takers[_category(gap.noun)]))
         places = [index for index, part in enumerate(outer.parts) if _category(part.noun) == _category(gap.noun)]
@@ -147,7 +122,7 @@ class _Maker:
             first.parts.remove(first.shared)
         else:
             first = self._clause(self.rng.choice(self.entries), subject=1)
-        first.ending = self.rng.choice(_SAME_SUBJECT if is_shared else _OTHER_SUBJECT)
+        first.ending = self.rng.choice(stock.SAME_SUBJECT if is_shared else stock.OTHER_SUBJECT)
         self._add_adjuncts(first, rate=0.5)
         second.parts.sort(key=lambda part: part.case != "ガ")
         if self.chance(0.8 if is_shared else 0.6):
@@ -179,20 +154,29 @@ class _Maker:
             ):
                 parts.append(Part(self._person(), slot.particle or "が", slot.role, "ガ"))
             elif slot.noun:
-                is_bare = (
-                    slot.noun == noun_class(slot.noun)[0]
-                    and slot.role.startswith(("対象", "着点"))
-                    and not is_actor(slot.noun)
-                )
-                before = (
-                    self.rng.choice([*_DETERMINERS, self._person() + "の"]) if is_bare and self.chance(0.15) else ""
-                )
-                parts.append(Part(before + slot.noun, slot.particle, slot.role, slot.cases[0]))
+                parts.append(self._varied(slot))
         return Clause(entry, forms_of(entry.lemma, entry.conjugation) or {}, parts)
 
+    def _varied(self, slot: Slot) -> Part:
+        """Now and then with へ for に, and with a determiner, an owner or an adjective."""
+        part, category = Part(slot.noun, slot.particle, slot.role, slot.cases[0]), _category(slot.noun)
+        is_goal = slot.role == "着点" and slot.particle == "に" and ("ヘ" in slot.cases or slot.noun in self.places)
+        if is_goal and self.chance(0.4):
+            part = part._replace(particle="へ", case="ヘ")
+        if slot.noun != noun_class(slot.noun)[0] or slot.role.startswith(_SET_PHRASES):
+            return part
+        if self.adjectives.get(category) and self.chance(0.12):
+            entry = self.rng.choice(self.adjectives[category])
+            gap = next(Part("", role=own.role, case="ガ") for own in entry.slots if own.noun)
+            forms = forms_of(entry.lemma, entry.conjugation) or {}
+            return part._replace(inner=Clause(entry, forms, [], "{adnominal}", gap))
+        if slot.role.startswith(("対象", "着点")) and not is_actor(slot.noun) and self.chance(0.15):
+            return part._replace(noun=self.rng.choice([*stock.DETERMINERS, self._person() + "の"]) + slot.noun)
+        return part
+
     def _person(self) -> str:
-        named = [self.rng.choice(_SURNAMES) + "さん"]
-        return self.rng.choice(self.rng.choices([_PEOPLE, named, self.nouns["人"] or _PEOPLE], [5, 1, 4])[0])
+        named = [self.rng.choice(stock.SURNAMES) + "さん"]
+        return self.rng.choice(self.rng.choices([stock.PEOPLE, named, self.nouns["人"] or stock.PEOPLE], [5, 1, 4])[0])
 
     def _change_voice(self, clause: Clause, rate: float = 1) -> None:
         by_case = {part.case: part for part in clause.parts}
@@ -260,24 +244,20 @@ class _Maker:
                 added.append(Part(rng.choice(self.places), "では" if self.chance(0.08) else "で", "場所", "デ"))
             if self.means and is_action and self.chance(rate * 0.08):
                 added.append(rng.choice(self.means))
+            if not is_action and not added and self.chance(rate * 0.12):
+                added.append(Part(rng.choice(stock.CAUSES), "で", "原因", "デ"))
         if is_action and "ト" not in cases and clause.parts and self.chance(rate * 0.03):
             clause.parts.append(Part(self._person(), "と", "相互（人）", "ト"))
         if self.chance(rate * 0.15):
-            added.append(Part(rng.choice(_ADVERBS)))
+            added.append(Part(rng.choice(stock.ADVERBS)))
         if "時間" not in cases and self.chance(rate * 0.33):
-            added.append(self._time())
+            added.append(Part(*stock.time_phrase(rng), "時間", "時間"))
         after_subject = int(bool(clause.parts) and clause.parts[0].case == "ガ")
         for part in added:
             is_first = self.chance(0.4 if part.case == "時間" or not part.role else 0.1)
             place = 0 if is_first else after_subject
-            # Just before another clause, it would be read as a part of that one.
-            place += any(following.inner for following in clause.parts[place : place + 1])
+            # Just before another clause, it would be read as a part of that one; but not before a lone adjective.
+            inners = [following.inner for following in clause.parts[place : place + 1] if following.inner]
+            place += any(inner.parts or "passive" in inner.forms for inner in inners)
             clause.parts.insert(place, part)
             after_subject += is_first
-
-    def _time(self) -> Part:
-        rng = self.rng
-        if self.chance(0.6):
-            return Part(rng.choice(_BARE_TIMES), "は" if self.chance(0.15) else "", "時間", "時間")
-        noun = rng.choice(_TIMES).format(n=rng.randint(1, 12), day=rng.randint(1, 28), year=rng.randint(1950, 2030))
-        return Part(noun, "に", "時間", "時間")
