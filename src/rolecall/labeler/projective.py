@@ -20,29 +20,31 @@ def has_crossing(heads: Iterable[int]) -> bool:
 
 def projective_tree(arcs: np.ndarray) -> np.ndarray:
     """The heads of the best such tree, from probabilities [dependent, head], by Eisner's algorithm."""
-    scores, n_words = np.log(arcs.astype(np.float64) + 1e-30), len(arcs)
-    # By [head, other end]: the best span that holds all of a head's words on that side, or that ends in its dependent.
-    complete, joined = np.zeros((2, n_words, n_words))
-    for width in range(1, n_words):
-        firsts = np.arange(n_words - width)
-        lasts, splits = firsts + width, firsts[:, None] + np.arange(width)
-        first, last = firsts[:, None], lasts[:, None]
-        between = (complete[first, splits] + complete[last, splits + 1]).max(1)
-        joined[firsts, lasts] = between + scores.diagonal(-width)
-        joined[lasts, firsts] = between + scores.diagonal(width)
-        complete[firsts, lasts] = (joined[first, splits + 1] + complete[splits + 1, last]).max(1)
-        complete[lasts, firsts] = (joined[last, splits] + complete[splits, first]).max(1)
+    scores, n = np.log(arcs.astype(np.float64) + 1e-30), len(arcs)
+    # The best span from a head to its last word on one side, kept under both; and from a head to one dependent.
+    # A column is n plus the distance to the span's other end, so that each step reads slices.
+    by_head, by_end, joined = np.zeros((3, n, 2 * n))
+    for width in range(1, n):
+        firsts, lasts, left, right = slice(n - width), slice(width, n), n - width, n + width
+        between = (by_head[firsts, n:right] + by_head[lasts, left + 1 : n + 1]).max(1)
+        joined[firsts, right] = between + scores.diagonal(-width)
+        joined[lasts, left] = between + scores.diagonal(width)
+        rightward = joined[firsts, n + 1 : right + 1] + by_end[lasts, left + 1 : n + 1]
+        by_head[firsts, right] = by_end[lasts, left] = rightward.max(1)
+        by_head[lasts, left] = by_end[firsts, right] = (joined[lasts, left:n] + by_end[firsts, n:right]).max(1)
 
-    root = int((scores.diagonal() + complete[:, 0] + complete[:, -1]).argmax())
-    heads, spans = np.full(n_words, root), [(root, 0), (root, n_words - 1)]
+    def row(table: np.ndarray, word: int, start: int, stop: int) -> np.ndarray:
+        return table[word, n + start - word : n + stop - word]
+
+    root = int((scores.diagonal() + row(by_end, 0, 0, n) + row(by_end, n - 1, 0, n)).argmax())
+    heads, spans = np.full(n, root), [(root, 0), (root, n - 1)]
     while spans:
         head, end = spans.pop()
         if head != end:
-            step = 1 if head < end else -1
-            words = np.arange(head, end, step) + step
-            dependent = words[(joined[head, words] + complete[words, end]).argmax()]
-            words = np.arange(head, dependent, step)
-            split = words[(complete[head, words] + complete[dependent, words + step]).argmax()]
+            start, stop = (head + 1, end + 1) if head < end else (end, head)
+            dependent = start + int((row(joined, head, start, stop) + row(by_end, end, start, stop)).argmax())
+            first, last = sorted((head, dependent))
+            split = first + int((row(by_head, first, first, last) + row(by_head, last, first + 1, last + 1)).argmax())
             heads[dependent] = head
-            spans += [(head, split), (dependent, split + step), (dependent, end)]
+            spans += [(first, split), (last, split + 1), (dependent, end)]
     return heads
