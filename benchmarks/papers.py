@@ -108,6 +108,8 @@ def main() -> None:
     parser.add_argument("--no-training", action="store_true", help="leave empty the cells of runs that are not done")
     parser.add_argument("--out-of-domain", type=Path, metavar="FILE", help="gold whose arguments have heads")
     options = parser.parse_args()
+    if options.short_run and options.paper != "nakamura2021":
+        parser.error("--short-run is only for nakamura2021")
     settings = SHORT_RUN * options.short_run + options.set
     ledger = Ledger(options.ledger or Path("runs", f"{options.paper}.jsonl"), settings, trains=not options.no_training)
     if options.paper == "nakamura2021":
