@@ -18,7 +18,9 @@ def serving():
         command = [sys.executable, "-m", "rolecall", "serve", "--port", "0", *map(str, options)]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             try:
-                yield process, re.search(r"http://(\S+)", process.stderr.readline())[1]
+                first = process.stderr.readline()
+                assert first.startswith("Serving"), f"the server began with something else: {first}"
+                yield process, re.search(r"http://(\S+)", first)[1]
             finally:
                 process.kill()
 

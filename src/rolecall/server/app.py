@@ -64,7 +64,7 @@ def create_app(
         yield {"batcher": batcher}
         batcher.close()
 
-    app = FastAPI(title="rolecall", version=rolecall.__version__, lifespan=lifespan, redoc_url=None)
+    app = FastAPI(title="rolecall", version=rolecall.__version__, lifespan=lifespan)
     page = _page(labelers)
 
     # The body is read and checked by hand, with the labeler's own rules and messages; the models only describe it.
