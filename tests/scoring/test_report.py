@@ -39,6 +39,13 @@ def test_every_figure_of_a_small_report():
     assert Tally.of(aligned([relative_clause()], [flawed()]), heads=True).arguments == Counts(4, 5, 5)
 
 
+def test_the_progress_line_of_a_treebank_has_no_f1():
+    gold = relative_clause()
+    assert str(Tally.of(aligned([gold], [flawed()]))) == "F1 60.00, senses 66.67, UAS 100.00, LAS 90.91"
+    gold.sentences[0].frames.clear()
+    assert str(Tally.of(aligned([gold], [flawed()]))) == "UAS 100.00, LAS 90.91"
+
+
 def test_a_predicate_that_gold_lacks_counts_against_the_system_unless_gold_is_partial():
     gold = relative_clause()
     del gold.sentences[0].frames[0]

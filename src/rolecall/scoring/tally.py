@@ -61,7 +61,10 @@ class Tally:
         return {name: round(figure, 2) for name, figure in figures.items() if figure is not None}
 
     def __str__(self) -> str:
-        return ", ".join(f"{name if len(name) > 4 else name.upper()} {x:.2f}" for name, x in self.headlines().items())
+        figures = self.headlines()
+        if "uas" in figures and not self.predicates.gold:
+            del figures["f1"]  # of a treebank, where 0 would look like a failure
+        return ", ".join(f"{name if len(name) > 4 else name.upper()} {x:.2f}" for name, x in figures.items())
 
     def add(self, gold: Sentence, system: Sentence) -> None:
         self._add_words(gold, system)
