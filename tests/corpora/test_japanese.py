@@ -111,12 +111,27 @@ def test_variations_add_adjectives_causes_and_whole_times_and_never_make_one_arg
         ("帰る", "カエル", "動作主 が 子供が", "着点 に・へ 家に"),
         ("話す", "ハナス", "動作主 が 先生と学生が"),
     ]
-    found = [item for document in variations(entries_of(rows), 600) for item in frames(document).items()]
+    found = [item for document in variations(entries_of(rows), 2000) for item in frames(document).items()]
     assert ("古い", "椅子/ガ/対象") in found
     text = " ".join(f"{lemma}: {arguments}" for lemma, arguments in found)
     assert all(part in text for part in ["古い椅子が/ガ/対象", "家へ/ヘ/着点", "で/デ/原因"])
     assert re.search(r" 毎[朝晩日]\w+時に/時間/時間", text)
     assert "先生と学生" not in text
+
+
+def test_variations_make_a_person_the_subject_of_a_passive_that_another_clause_shares():
+    rows = [
+        ("渡す", "ワタス", "動作主 が 先生が", "対象 を 鍵を", "着点（人） に 学生に"),
+        ("帰る", "カエル", "動作主 が 子供が"),
+    ]
+    shared = set()
+    for document in variations(entries_of(rows), 400):
+        found = document.sentences[0].frames
+        subjects = [(frame.lemma, a) for frame in found for a in frame.arguments if a.case == "ガ"]
+        if len(subjects) == 2 and subjects[0][1].start == subjects[1][1].start:
+            shared.add(tuple((lemma, a.role) for lemma, a in subjects))
+    assert (("渡す", "着点（人）"), ("帰る", "動作主")) in shared
+    assert (("渡す", "動作主"), ("帰る", "動作主")) in shared
 
 
 @pytest.mark.parametrize(

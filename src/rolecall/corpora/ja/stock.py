@@ -7,7 +7,7 @@ VERB_ENDINGS = (
     "{polite}ます {polite}ません {polite}ませんでした {negative}ない {negative}なかった {te}いる {te}います "
     "{te}いた {te}いました {te}いない {te}る {te}しまった {te}くれた {te}みた {te}きた {te}おきます {polite}たい "
     "{polite}たいです {plain}だろう {plain}でしょう {past}んです {past}らしい {past}そうだ "
-    "{negative}なければならない {plain}かもしれない {plain}べきだ"
+    "{negative}なければならない {plain}かもしれない {plain}べきだ {te}あげます {te}あげた"
 ).split()
 REQUESTS = (
     "{te}ください {te}ください {te}下さい {polite}ましょう {polite}なさい {negative}ないでください {te}くれませんか"

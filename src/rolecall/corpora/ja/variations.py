@@ -42,6 +42,11 @@ def _is_pair(noun: str) -> bool:
     return "と" in noun and _category(noun) != "節" and any(word.text == "と" for word in morphemes_of(noun)[1:-1])
 
 
+def _is_affected(part: Part | Slot) -> bool:
+    """Whether it is a person who can be the subject of a passive."""
+    return part.particle in ("を", "に") and part.role.startswith(("対象", "着点（人）")) and is_actor(part.noun)
+
+
 class _Maker:
     def __init__(self, entries: Sequence[Entry], rng: random.Random) -> None:
         self.rng = rng
@@ -54,6 +59,7 @@ class _Maker:
         ]
         self.actions = [e for e in self.entries if any(s.role == "動作主" and s.cases[0] == "ガ" for s in e.slots)]
         self.verbs = [entry for entry in self.actions if entry.conjugation[:2] not in _ADJECTIVES]
+        self.on_people = [entry for entry in self.verbs if any(map(_is_affected, entry.slots))]
         slots = [(entry, slot) for entry in self.entries for slot in entry.slots if slot.noun]
         self.nouns: dict[str, list[str]] = defaultdict(list)
         self.takers: dict[str, list[Entry]] = defaultdict(list)
@@ -87,6 +93,8 @@ class _Maker:
         return clause
 
     def _simple(self) -> Clause:
+        if self.chance(0.08):
+            return self._as_main(self._about_person(passive=1))
         clause = self._clause(self.rng.choice(self.verbs if self.chance(0.4) else self.entries))
         self._change_voice(clause)
         self._coordinate(clause)
@@ -116,12 +124,13 @@ class _Maker:
 
     def _joined(self) -> Clause:
         is_shared = self.chance(0.75)
-        first, second = (self._clause(self.rng.choice(self.verbs), subject=1) for _ in range(2))
+        first, second = self._about_person(passive=0.3), self._about_person(passive=0.12)
         if is_shared:
             first.shared = next(part for part in first.parts if part.case == "ガ")
             first.parts.remove(first.shared)
         else:
             first = self._clause(self.rng.choice(self.entries), subject=1)
+            self._change_voice(first, rate=0.5)
         first.ending = self.rng.choice(stock.SAME_SUBJECT if is_shared else stock.OTHER_SUBJECT)
         self._add_adjuncts(first, rate=0.5)
         second.parts.sort(key=lambda part: part.case != "ガ")
@@ -132,6 +141,16 @@ class _Maker:
         if is_shared and self.chance(0.15):
             del second.parts[0]
         return second
+
+    def _about_person(self, passive: float) -> Clause:
+        """A clause whose subject acts or, with the chance `passive`, is acted on."""
+        is_passive = bool(self.on_people) and self.chance(passive)
+        clause = self._clause(self.rng.choice(self.on_people if is_passive else self.verbs), subject=1)
+        if is_passive and (affected := [part for part in clause.parts if _is_affected(part)]):
+            self._make_passive(clause, self.rng.choice(affected))
+            if self.chance(0.5):
+                clause.parts[0] = clause.parts[0]._replace(noun=self._person(), inner=None)
+        return clause
 
     def _quotation(self) -> Clause:
         if not self.quoting:
@@ -183,27 +202,28 @@ class _Maker:
         subject, patient = by_case.get("ガ"), by_case.get("ヲ")
         if "passive" not in clause.forms or (subject and subject.role not in _SENTIENT):
             return
-        others = [part for part in clause.parts if part is not subject]
         if (
             patient
             and patient.role.startswith("対象")
             and self.chance(rate * (0.6 if is_actor(patient.noun) else 0.25))
         ):
-            voice, others = "passive", [part for part in others if part is not patient]
-            particle, case = self.rng.choices(
-                [("に", "ニ"), ("によって", "ニヨッテ")], [0.01 if "ニ" in by_case else 4, 1]
-            )[0]
-            agent = [subject._replace(particle=particle, case=case)] if subject and self.chance(0.85) else []
-            clause.parts = [patient._replace(particle="が", case="ガ"), *agent, *others]
+            self._make_passive(clause, patient)
         elif subject and subject.role == "動作主" and is_actor(subject.noun) and self.chance(rate * 0.12):
             if patient and "ニ" in by_case:
                 return
             particle, case = ("に", "ニ") if patient else ("を", "ヲ")
             causer, causee = Part(self._person(), "が", "使役者", "ガ"), Part(subject.noun, particle, "被使役者", case)
-            voice, clause.parts = "causative", [causer, causee, *others]
-        else:
-            return
-        clause.forms = forms_of(clause.forms[voice], "下一段") or {}
+            clause.parts = [causer, causee, *(part for part in clause.parts if part is not subject)]
+            clause.forms = forms_of(clause.forms["causative"], "下一段") or {}
+
+    def _make_passive(self, clause: Clause, affected: Part) -> None:
+        subject = next((part for part in clause.parts if part.case == "ガ"), None)
+        others = [part for part in clause.parts if part is not subject and part is not affected]
+        has_ni = any(part.case == "ニ" for part in others)
+        particle, case = self.rng.choices([("に", "ニ"), ("によって", "ニヨッテ")], [0.01 if has_ni else 4, 1])[0]
+        agent = [subject._replace(particle=particle, case=case)] if subject and self.chance(0.85) else []
+        clause.parts = [affected._replace(particle="が", case="ガ"), *agent, *others]
+        clause.forms = forms_of(clause.forms["passive"], "下一段") or {}
 
     def _coordinate(self, clause: Clause) -> None:
         for index, part in enumerate(clause.parts):
